@@ -1,0 +1,1 @@
+"""Pure computation, which knows neither Neo4j nor files."""

@@ -1,0 +1,1 @@
+"""Learners for positive and unlabeled bags of graphs."""

@@ -1,0 +1,98 @@
+"""How hot loops are compiled, and how many threads run them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils, event
+from numba.extending import intrinsic, overload
+
+from graphbag.core import progress
+from graphbag.core.errors import InputError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# A kernel is called from Python. It allocates nothing, and so needs no reference counting.
+kernel = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+# A step is a named part of a kernel, and is compiled into it.
+step = njit(error_model="numpy", _nrt=False, forceinline=True, no_cpython_wrapper=True)
+# A routine runs once a job, and may allocate.
+routine = njit(cache=True, nogil=True, error_model="numpy")
+
+# numba checks every signed index for a negative value, so the hottest loops count unsigned.
+u32 = np.uint32
+u64 = np.uint64
+
+
+def prefetch(array: np.ndarray, index: int) -> None:
+    """Hint that `array[index]` will soon be read. Any index is safe."""
+
+
+@intrinsic
+def _prefetch(context: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        place = builder.gep(data, [context.cast(builder, arguments[1], index, types.intp)])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        read, every_cache, as_data = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(function, [builder.bitcast(place, kind.args[0]), read, every_cache, as_data])
+
+    return types.void(array, index), generate
+
+
+overload(prefetch, jit_options={"_nrt": False}, strict=False)(
+    lambda array, index: lambda array, index: _prefetch(array, index)
+)
+
+
+def record(**fields: Any) -> np.dtype:
+    """Declare a row type, whose fields a kernel reads by name."""
+    return np.dtype(list(fields.items()), align=True)
+
+
+def grown(array: np.ndarray, rows: int) -> np.ndarray:
+    """Return a longer array that starts with the same rows."""
+    longer = np.empty(rows, array.dtype)
+    longer.view(np.uint8)[: array.nbytes] = array.view(np.uint8)  # records copy slowly
+    return longer
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """Read `n_jobs` as scikit-learn does: None is one thread, and -1 is every core."""
+    if n_jobs is None or n_jobs == 1:
+        return 1
+    if not isinstance(n_jobs, int | np.integer) or n_jobs == 0:
+        raise InputError(f"n_jobs must be a number of threads, or -1 for all; not {n_jobs!r}.")
+    from joblib import cpu_count
+
+    return int(n_jobs) if n_jobs > 0 else max(1, cpu_count() + 1 + int(n_jobs))
+
+
+def in_threads(function: Callable[[T], R], items: Iterable[T], n_jobs: int | None) -> Iterator[R]:
+    """Yield results in order. An interruption drops the items that have not started."""
+    if (threads := thread_count(n_jobs)) == 1:
+        yield from map(function, items)
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            yield from pool.map(function, items)
+
+
+class _FirstCompilation(event.Listener):
+    announced = False
+
+    def on_start(self, compilation: Any) -> None:
+        module = compilation.data["dispatcher"].py_func.__module__
+        if module.startswith("graphbag") and not self.announced:
+            self.announced = True
+            progress.note("Compiling for this machine. This happens once for each kind of job.")
+
+    def on_end(self, compilation: Any) -> None:
+        """Say nothing: the job's own progress follows."""
+
+
+event.register("numba:compile", _FirstCompilation())

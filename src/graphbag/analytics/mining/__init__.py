@@ -1,0 +1,1 @@
+"""Frequent and discriminative subgraphs: finding them, and finding them again."""

@@ -1,0 +1,139 @@
+"""Patterns: the result of mining."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from graphbag.analytics.compiled import routine
+from graphbag.analytics.mining.matching import Matcher
+from graphbag.analytics.mining.search import Block
+from graphbag.analytics.mining.workspace import PATTERN
+from graphbag.core import ragged
+from graphbag.core.graphs import GraphSet
+from graphbag.core.subgraph import Subgraph
+
+
+class SearchTree:
+    """All that a search visited. A pattern is its parent and one more edge."""
+
+    def __init__(self, blocks: list[Block], types: np.ndarray, graphs: GraphSet) -> None:
+        self.graphs = graphs
+        self.rows = np.concatenate([np.empty(0, PATTERN), *(block.patterns for block in blocks)])
+        self._lists = [block.graphs for block in blocks]
+        self._block_offsets = ragged.offsets_of([len(block.patterns) for block in blocks])
+        self._types = types.tolist()
+
+    @cached_property
+    def _list_offsets(self) -> np.ndarray:
+        return ragged.offsets_of(self.rows["listed"])
+
+    @cached_property
+    def _parents(self) -> np.ndarray:
+        return _last_shorter(self.rows["length"].astype(np.int64))
+
+    def containing(self, row: int) -> np.ndarray:
+        block = np.searchsorted(self._block_offsets, row, side="right") - 1
+        base = self._list_offsets[self._block_offsets[block]]
+        start, end = self._list_offsets[row : row + 2] - base
+        return np.sort(self._lists[block][start:end]).astype(np.int64)
+
+    def subgraph(self, row: int) -> Subgraph:
+        lineage = []
+        while row >= 0:
+            lineage.append(row)
+            row = self._parents[row]
+        steps = self.rows[["anchor", "type", "closes"]][lineage[::-1]].tolist()
+        names, edge_names = self.graphs.vertices.vocabulary, self.graphs.edges.vocabulary
+        labels, edges = [self._types[steps[0][1]][0]], []
+        for anchor, type, closes in steps:
+            _, edge_label, target_label, _, inward = self._types[type]
+            if not closes:
+                labels.append(target_label)
+            ends = (len(labels) - 1, anchor) if inward else (anchor, len(labels) - 1)
+            edges.append((*ends, edge_names[edge_label]))
+        if len(names) in labels:
+            labels, edges = _with_loops_for_leaves(labels, edges, len(names))
+        return Subgraph(tuple(names[code] for code in labels), tuple(edges), self.graphs.directed)
+
+
+def _with_loops_for_leaves(labels: list[int], edges: list, leaf: int) -> tuple[list[int], list]:
+    """Undo the index's encoding of a self-loop as an edge to a leaf."""
+    real = [vertex for vertex, label in enumerate(labels) if label != leaf]
+    number = {vertex: place for place, vertex in enumerate(real)}
+    edges = [
+        (number.get(u, number.get(v)), number.get(v, number.get(u)), label) for u, v, label in edges
+    ]
+    return [labels[vertex] for vertex in real], edges
+
+
+@routine
+def _last_shorter(lengths: np.ndarray) -> np.ndarray:
+    parents, last = np.empty_like(lengths), np.full(lengths.max() + 1, -1)
+    for row, length in enumerate(lengths):
+        parents[row], last[length] = last[length - 1], row
+    return parents
+
+
+@dataclass(frozen=True, eq=False)
+class Patterns:
+    """A sequence of `Subgraph`s, with what is known of each in the graphs that were mined."""
+
+    tree: SearchTree
+    rows: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, int | np.integer):
+            return self.tree.subgraph(self.rows[key])
+        return replace(self, rows=self.rows[key])
+
+    def __iter__(self) -> Iterator[Subgraph]:
+        return map(self.tree.subgraph, self.rows)
+
+    def __repr__(self) -> str:
+        return f"<Patterns: {len(self):,} found in {len(self.tree.graphs):,} graphs>"
+
+    @property
+    def support(self) -> np.ndarray:
+        """The number of graphs that contain each pattern."""
+        return self.tree.rows["support"][self.rows].astype(np.int64)
+
+    @property
+    def score(self) -> np.ndarray:
+        """The puScore if the search had labels, and otherwise the support."""
+        return self.tree.rows["score"][self.rows]
+
+    @property
+    def edge_counts(self) -> np.ndarray:
+        return self.tree.rows["length"][self.rows].astype(np.int64)
+
+    @property
+    def visited(self) -> int:
+        """How many patterns the search had to look at."""
+        return len(self.tree.rows)
+
+    def containing(self, pattern: int) -> np.ndarray:
+        """Return the positions of the graphs that contain a pattern, in rising order."""
+        return self.tree.containing(self.rows[pattern])
+
+    def matrix(self) -> sparse.csr_array:
+        """Return a graphs-by-patterns matrix of containment."""
+        graphs = np.concatenate([np.empty(0, np.int64), *map(self.tree.containing, self.rows)])
+        columns = (np.ones(len(graphs), bool), graphs, ragged.offsets_of(self.support))
+        return sparse.csc_array(columns, shape=(len(self.tree.graphs), len(self))).tocsr()
+
+    def match(self, pattern: int, graph: int) -> list[Any] | None:
+        """Return the user's id of the vertex that each of the pattern's vertices lies on."""
+        host = self.tree.graphs[graph]
+        found = Matcher([self[pattern]]).locate(host)
+        return host.ids_of(0, found.vertices) if len(found.graphs) else None
+
+    def best(self, count: int | None = None) -> "Patterns":
+        """Return the highest scores first, and among equals the smallest patterns."""
+        return self[np.lexsort((self.edge_counts, -self.score))[:count]]
