@@ -1,0 +1,1 @@
+"""Files to a Dataset and back, one file a format."""

@@ -1,0 +1,100 @@
+"""Graphs from one listing of all vertices and one of all edges, in any order."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from graphbag.core import ragged
+from graphbag.core.building import coded_ids, elements, without_repeated_edges
+from graphbag.core.graphs import Elements, GraphSet
+from graphbag.loaders.records import Reading
+
+
+@dataclass
+class Listing:
+    graph: np.ndarray
+    ids: np.ndarray  # codes of vertex ids: one column for vertices, and two for edges
+    labels: np.ndarray
+    vocabulary: Sequence[str]
+    place: Callable[[int], str]
+    attributes: Mapping[str, np.ndarray] = field(default_factory=dict)
+
+    def elements(self, rows: np.ndarray, graphs: np.ndarray) -> Elements:
+        counts = np.bincount(self.graph[rows], minlength=len(graphs))[graphs]
+        attributes = {name: column[rows] for name, column in self.attributes.items()}
+        return elements(counts, self.labels[rows], self.vocabulary, attributes)
+
+
+def assemble(
+    vertices: Listing,
+    edges: Listing,
+    id_names: Sequence[Hashable] | None,
+    faults: dict[int, tuple[str, str]],
+    graph_ids: Sequence[str],
+    reading: Reading,
+    directed: bool,
+) -> tuple[GraphSet, np.ndarray]:
+    """Return the sound graphs and their positions. `faults` has the place and cause of others.
+
+    Without `id_names`, the codes are the ids themselves.
+    """
+
+    def name(code: int) -> str:
+        return repr(str(id_names[code] if id_names is not None else code))
+
+    span = 1 + max(int(vertices.ids.max(initial=0)), int(edges.ids.max(initial=0)))
+    keys, first, listed_as = np.unique(
+        vertices.graph * span + vertices.ids, return_index=True, return_inverse=True
+    )
+    differs = vertices.labels != vertices.labels[first[listed_as]]
+    for column in vertices.attributes.values():
+        differs |= column.view(np.int64) != column.view(np.int64)[first[listed_as]]
+    for row in _one_a_graph(vertices, differs):
+        cause = f"vertex {name(vertices.ids[row])} is declared twice, differently"
+        faults.setdefault(vertices.graph[row], (vertices.place(row), cause))
+
+    wanted = edges.graph[:, None] * span + edges.ids
+    found = np.searchsorted(keys, wanted)
+    unknown = np.append(keys, -1)[found] != wanted
+    for row in _one_a_graph(edges, unknown[:, 0] | unknown[:, 1]):
+        cause = f"the edge's graph has no vertex {name(edges.ids[row, unknown[row].argmax()])}"
+        faults.setdefault(edges.graph[row], (edges.place(row), cause))
+
+    sound = np.ones(len(graph_ids), dtype=bool)
+    for graph in sorted(faults):
+        reading.reject(*faults[graph], graph_ids[graph])
+        sound[graph] = False
+    vertex_rows = _by_graph(vertices, np.sort(first), sound)
+    edge_rows = _by_graph(edges, np.arange(len(edges.graph)), sound)
+    vertex_part = vertices.elements(vertex_rows, sound)
+    position = np.zeros(len(vertices.graph), np.int32)
+    position[vertex_rows] = (
+        np.arange(len(vertex_rows)) - vertex_part.offsets[ragged.owners(vertex_part.offsets)]
+    )
+    graphs = GraphSet(
+        vertex_part,
+        edges.elements(edge_rows, sound),
+        position[first][found[edge_rows]],
+        *_ids(vertices.ids[vertex_rows], id_names),
+        directed,
+    )
+    return without_repeated_edges(graphs), np.flatnonzero(sound)
+
+
+def _one_a_graph(listing: Listing, faulty: np.ndarray) -> list[int]:
+    rows = np.flatnonzero(faulty)
+    return rows[np.unique(listing.graph[rows], return_index=True)[1]].tolist()
+
+
+def _by_graph(listing: Listing, rows: np.ndarray, sound: np.ndarray) -> np.ndarray:
+    rows = rows[sound[listing.graph[rows]]]
+    return rows[np.argsort(listing.graph[rows], kind="stable")]
+
+
+def _ids(codes: np.ndarray, names: Sequence[Hashable] | None) -> tuple[np.ndarray, tuple]:
+    if names is None:
+        return codes.astype(np.int64), ()
+    used = np.bincount(codes, minlength=len(names)) > 0
+    ids, id_names = coded_ids([names[code] for code in np.flatnonzero(used).tolist()])
+    return ids[(np.cumsum(used) - 1)[codes]], id_names
