@@ -1,0 +1,1 @@
+"""Every line of Cypher: the schema, reads, writes and the named queries."""

@@ -1,0 +1,106 @@
+"""A run's results to nodes: subgraphs, iterations, the model and predictions."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from graphbag.core import progress
+from graphbag.core.graphs import GraphSet
+from graphbag.core.results import Finding, Iteration, Matches
+from graphbag.queries.drafts import Column, Draft, Targets, key_prefix
+from graphbag.queries.vertices import stored_ids
+
+SUBGRAPHS_A_BATCH = 500
+
+
+def write_subgraphs(draft: Draft, findings: Sequence[Finding], are_molecules: bool) -> None:
+    if not findings:
+        return
+    subgraphs = [finding.subgraph for finding in findings]
+    properties: dict[str, Column] = {
+        "code": [subgraph.code for subgraph in subgraphs],
+        "support": [finding.support for finding in findings],
+        "score": [finding.score for finding in findings],
+        "rank": range(1, len(findings) + 1),
+        "edges": [len(subgraph.edges) for subgraph in subgraphs],
+    }
+    for name in dict.fromkeys(name for finding in findings for name in finding.details):
+        properties[name] = [finding.details.get(name) for finding in findings]
+    if are_molecules:
+        properties["smarts"] = [subgraph.to_smarts() for subgraph in subgraphs]
+    draft.nodes("Subgraph", "FOUND", properties)
+    shapes = [
+        {"number": number, "vertices": subgraph.vertices, "edges": subgraph.edges}
+        for number, subgraph in enumerate(subgraphs)
+    ]
+    for start in range(0, len(shapes), SUBGRAPHS_A_BATCH):
+        draft.write(
+            """UNWIND $shapes AS shape
+            MATCH (subgraph:GraphBag {key: $prefix + toString(shape.number)})
+            CALL (subgraph, shape) {
+                UNWIND range(0, size(shape.vertices) - 1) AS i
+                CREATE (subgraph)-[:HAS_VERTEX]->
+                       (vertex:GraphBag:PatternVertex {index: i, label: shape.vertices[i]})
+                RETURN collect(vertex) AS vertices
+            }
+            UNWIND shape.edges AS edge
+            WITH vertices[edge[0]] AS source, vertices[edge[1]] AS target, edge[2] AS label
+            CREATE (source)-[:EDGE {label: label}]->(target)""",
+            shapes=shapes[start : start + SUBGRAPHS_A_BATCH],
+            prefix=key_prefix(draft.key, "Subgraph"),
+        )
+
+
+def write_occurrences(
+    draft: Draft, dataset: str, graphs: GraphSet, numbers: np.ndarray, matches: Matches
+) -> None:
+    """Link subgraphs to the graphs that they were matched in, whose ordinals are `numbers`."""
+    starts = np.repeat(graphs.vertices.offsets[matches.graphs], np.diff(matches.offsets))
+    ids = stored_ids(graphs, starts + matches.vertices)
+    draft.links(
+        "OCCURS_IN",
+        draft.own("Subgraph", matches.patterns),
+        Targets(dataset, "Graph", numbers[matches.graphs]),
+        vertices=[ids[start:end] for start, end in pairwise(matches.offsets.tolist())],
+    )
+
+
+def write_iterations(
+    draft: Draft,
+    dataset: str,
+    iterations: Sequence[Iteration],
+    bags: np.ndarray,
+    graphs: np.ndarray,
+) -> None:
+    """`bags` and `graphs` give the data set's ordinals of those that were trained on."""
+    with progress.task("Writing weights", len(iterations)) as advance:
+        for number, iteration in enumerate(iterations):
+            draft.nodes("Iteration", "HAS_ITERATION", {"number": [number + 1]})
+            draft.nodes(
+                "Weight",
+                "ASSIGNED",
+                {"value": iteration.weights, "reliable_negative": iteration.reliable_negative},
+                draft.own("Iteration", np.full(len(bags), number)),
+                OF=Targets(dataset, "Bag", bags),
+            )
+            pool = graphs[np.unique(iteration.pool)]
+            this = draft.own("Iteration", np.full(len(pool), number))
+            draft.links("POOLED", this, Targets(dataset, "Graph", pool))
+            advance(1)
+
+
+def write_model(draft: Draft, method: str, encoded: bytes) -> None:
+    draft.nodes("Model", "TRAINED", {"method": [method], "bytes": [len(encoded)]})
+    draft.blob(encoded, owner="Model")
+
+
+def model_key(run: str) -> str:
+    return key_prefix(run, "Model") + "0"
+
+
+def write_predictions(
+    draft: Draft, columns: Mapping[str, Column], of: Targets, witnesses: Targets | None
+) -> None:
+    links = {"OF": of} | ({"WITNESS": witnesses} if witnesses else {})
+    draft.nodes("Prediction", "PREDICTED", columns, None, **links)

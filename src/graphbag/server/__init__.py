@@ -1,0 +1,1 @@
+"""The private Neo4j: install, start, stop."""
