@@ -1,0 +1,136 @@
+"""Tables, reports and progress bars. The user's text is never read as markup or as escapes."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+from rich.table import Table
+from rich.text import Text
+
+from graphbag.core.progress import Advance, Listener
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+MOST_NOTES = 20
+
+
+def _console(stderr: bool = False) -> Console:
+    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 10_000  # a file or pipe gets whole lines
+    return console
+
+
+def printable(text: object) -> str:
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], str(text))
+
+
+def say(text: object = "", style: str = "", stderr: bool = False) -> None:
+    _console(stderr).print(Text(printable(text), style), soft_wrap=True)
+
+
+def shown(value: Any) -> str:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return (
+            f"{value:.3f}"
+            if 0.001 <= abs(value) < 100 and not value.is_integer()
+            else f"{value:,.6g}"
+        )
+    if isinstance(value, Mapping):
+        return ", ".join(
+            f"{printable(key)}: {shown(item)}" for key, item in value.items() if item is not None
+        )
+    if isinstance(value, list | tuple):
+        return ", ".join(map(shown, value))
+    return printable(value)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(_finite(value), allow_nan=False))
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN."""
+    if isinstance(value, Mapping):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def print_table(rows: Sequence[Mapping[str, Any]], empty: str = "No rows.") -> None:
+    if not rows:
+        say(empty)
+        return
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    for column in columns:
+        numeric = all(isinstance(row.get(column), int | float | None) for row in rows)
+        heading = Text(printable(column).replace("_", " "))
+        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(shown(row.get(column))) for column in columns))
+    _console().print(table)
+
+
+def print_report(report: Mapping[str, Any]) -> None:
+    """Print names and values, and then the `notes`, if there are any."""
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(overflow="fold")
+    for name, value in report.items():
+        if name != "notes" and value is not None:
+            table.add_row(name.replace("_", " "), Text(shown(value)))
+    _console().print(table)
+    notes = report.get("notes", ())
+    for note in notes[:MOST_NOTES]:
+        say(note)
+    if len(notes) > MOST_NOTES:
+        say(f"... and {len(notes) - MOST_NOTES:,} more, which `graphbag show --json` lists.")
+
+
+class TerminalListener(Listener):
+    """Bars and remarks on standard error. Only the outermost task at a time gets a bar."""
+
+    def __init__(self) -> None:
+        self._console = _console(stderr=True)
+        self._busy = False
+
+    def note(self, message: str) -> None:
+        self._console.print(Text(printable(message), "yellow"), soft_wrap=True)
+
+    @contextmanager
+    def task(self, description: str, total: int | None) -> Iterator[Advance]:
+        if self._busy or not self._console.is_terminal:
+            if description.startswith("Installing"):  # a log should explain so long a wait
+                self.note(f"{description}...")
+            yield lambda steps: None
+            return
+        count = "{task.percentage:3.0f}%" if total else ""
+        columns = (
+            SpinnerColumn(),
+            TextColumn(description),
+            BarColumn(),
+            TextColumn(count),
+            TimeElapsedColumn(),
+        )
+        self._busy = True
+        try:
+            with Progress(
+                *columns, console=self._console, transient=True, redirect_stdout=False
+            ) as bars:
+                bar = bars.add_task(description, total=total)
+                yield lambda steps: bars.advance(bar, steps)
+        finally:
+            self._busy = False

@@ -1,0 +1,1 @@
+"""One file a verb: pull, compute, write back."""

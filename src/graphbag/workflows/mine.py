@@ -1,0 +1,92 @@
+"""`mine`."""
+
+import json
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from graphbag.analytics.mining import miner
+from graphbag.analytics.mining.matching import Matcher
+from graphbag.core import progress
+from graphbag.core.bags import POSITIVE
+from graphbag.core.dataset import TEST, Dataset
+from graphbag.core.results import Finding
+from graphbag.queries import catalog
+from graphbag.workflows.findings import write_findings
+from graphbag.workflows.store import Store
+
+SUBGRAPH_BUDGET = 2_000
+
+
+def mine(
+    store: Store,
+    dataset: str,
+    min_support: int | float,
+    *,
+    max_edges: int | None = None,
+    top: int | None = None,
+    name: str | None = None,
+    replace: bool = False,
+    n_jobs: int | None = -1,
+    **options: Any,
+) -> pd.DataFrame:
+    """Mine a data set, and store the best patterns. The options are those of `graphbag.mine`.
+
+    `top` ranks by puScore if bags have labels, and otherwise by support. The result has a row for
+    each stored pattern; its `attrs` give the `run` and the number of `patterns` found.
+    """
+    stored = store.stored(dataset)
+    name = name or catalog.unused_name(store.database, f"{dataset}-patterns")
+    claim = store.claim(name, "Run", replace, False)
+    data = stored.pull()
+    y = _positive_graphs(data) if top else None
+    found = miner.mine(data.graphs, min_support, max_edges, n_jobs, top=top, y=y, **options)
+    best = found.best(top or SUBGRAPH_BUDGET)
+    if not len(found):
+        progress.note("No pattern is that frequent. Try a lower --min-support.")
+    elif len(best) < len(found):
+        progress.note(f"Of {len(found):,} patterns, the {len(best):,} most frequent are stored.")
+    findings = [
+        Finding(*x) for x in zip(best, best.score.tolist(), best.support.tolist(), strict=True)
+    ]
+
+    summary = {"patterns": len(found), "stored": len(best), "support_sum": int(found.support.sum())}
+    summary["min_count"] = miner.support_count(min_support, len(data.graphs))
+    parameters = {"min_support": min_support, "max_edges": max_edges, "top": top, **options}
+    method = "support" if y is None else "puscore"
+    with store.drafting(claim, "Run") as draft:
+        write_findings(
+            draft, stored.key, data.graphs, findings, Matcher([f.subgraph for f in findings]).locate
+        )
+        draft.publish(
+            {
+                "kind": "mine",
+                "method": method,
+                "parameters": json.dumps(parameters),
+                "summary": json.dumps(summary),
+            },
+            ON=stored.key,
+            SAW=stored.labelling.key,
+        )
+    table = pd.DataFrame(
+        {
+            "rank": range(1, len(best) + 1),
+            "support": best.support,
+            "score": best.score,
+            "edges": best.edge_counts,
+        }
+    )
+    table["code"] = [finding.subgraph.code for finding in findings]
+    if data.graphs.scheme.kind == "atoms":
+        table["smarts"] = [finding.subgraph.to_smarts() for finding in findings]
+    table.attrs = {"run": name, "method": method, **summary}
+    return table
+
+
+def _positive_graphs(data: Dataset) -> np.ndarray | None:
+    """Mark the graphs of positive bags, leaving out the labels of a test split."""
+    positive_bags = (data.labels == POSITIVE) & (data.bag_splits != TEST)
+    positive = np.zeros(len(data.graphs), dtype=bool)
+    positive[data.bags.members[np.repeat(positive_bags, data.bags.sizes)]] = True
+    return positive if positive.any() and not positive.all() else None

@@ -1,0 +1,64 @@
+"""Slow, obvious twins of the kernels."""
+
+from collections import Counter, defaultdict
+from itertools import combinations, permutations
+
+import networkx as nx
+import numpy as np
+
+
+def _edges(graph):
+    return [(u, v, data["label"]) for u, v, data in graph.edges(data=True)]
+
+
+def _renamed(edges, number, directed):
+    pairs = [((number[u], number[v]), label) for u, v, label in edges]
+    return sorted((pair if directed else tuple(sorted(pair)), label) for pair, label in pairs)
+
+
+def canonical(graph, edges=None):
+    """The least description of some edges of a graph, over all numberings of their vertices."""
+    edges = _edges(graph) if edges is None else edges
+    vertices = sorted(
+        {v for edge in edges for v in edge[:2]}, key=lambda v: graph.nodes[v]["label"]
+    )
+    labels = [graph.nodes[v]["label"] for v in vertices]
+    return tuple(labels), min(
+        tuple(_renamed(edges, dict(zip(vertices, order, strict=True)), graph.is_directed()))
+        for order in permutations(range(len(vertices)))
+        if [labels[place] for place in order] == labels
+    )
+
+
+def frequent(graphs, min_count, max_edges=99):
+    """Map each frequent pattern to the graphs that contain it, by trying every set of edges."""
+    containing = defaultdict(set)
+    for number, graph in enumerate(graphs):
+        edges = _edges(graph)
+        for size in range(1, min(len(edges), max_edges) + 1):
+            for chosen in combinations(edges, size):
+                if nx.is_connected(nx.Graph(edge[:2] for edge in chosen)):
+                    containing[canonical(graph, chosen)].add(number)
+    return {key: sorted(found) for key, found in containing.items() if len(found) >= min_count}
+
+
+def is_match(pattern, graph, image):
+    """Is `image`, a host vertex for each pattern vertex, an injection that keeps all labels?"""
+    same = {v: v for v in graph}
+    have = Counter(_renamed(_edges(graph), same, graph.is_directed()))
+    need = Counter(_renamed(_edges(pattern), dict(enumerate(image)), graph.is_directed()))
+    labels = all(graph.nodes[w]["label"] == pattern.nodes[v]["label"] for v, w in enumerate(image))
+    return len(set(image)) == len(pattern) and labels and need <= have
+
+
+def embeddings(pattern, graph):
+    return [image for image in permutations(graph, len(pattern)) if is_match(pattern, graph, image)]
+
+
+def laplacian(positive, weights):
+    """The paper's L = D − M, written out."""
+    weights = np.where(positive, 1.0, weights)
+    similarity = np.exp(-((weights[:, None] - weights) ** 2) / 2)
+    same = positive[:, None] == positive
+    m = np.where(same, -similarity / same.sum(), similarity / (~same).sum())
+    return np.diag(m.sum(axis=1)) - m
