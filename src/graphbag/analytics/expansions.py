@@ -42,6 +42,16 @@ class KernelExpansion:
         return np.concatenate([np.empty(0), *blocks]) + self.intercept
 
 
+@storable("linear function")
+@dataclass(frozen=True, eq=False)
+class LinearFunction:
+    weights: np.ndarray
+    intercept: float
+
+    def __call__(self, rows: np.ndarray) -> np.ndarray:
+        return rows @ self.weights + self.intercept
+
+
 @storable("sigmoid")
 @dataclass(frozen=True)
 class Sigmoid:
@@ -53,8 +63,9 @@ class Sigmoid:
     @staticmethod
     def fit(scores: np.ndarray, positive: np.ndarray) -> "Sigmoid":
         """Fit with balanced classes. The map always rises, so it never reverses a ranking."""
-        scale = float(scores.std()) or 1.0
-        model = LogisticRegression(class_weight="balanced", solver="newton-cholesky")
+        if (scale := float(scores.std())) < 1e-9:
+            return Sigmoid(1.0, -float(scores.mean()))
+        model = LogisticRegression(class_weight="balanced")
         model.fit((scores[:, None] - scores.mean()) / scale, positive)
         slope = max(float(model.coef_[0, 0]), 0.01) / scale
         return Sigmoid(slope, float(model.intercept_[0] - slope * scores.mean()))

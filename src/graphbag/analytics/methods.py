@@ -1,12 +1,25 @@
 """The learners, by the names that `train` and `evaluate` know them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
+from sklearn.model_selection import ParameterGrid
+
+from graphbag.analytics.bags.baselines import OneClassSVM, PositiveNaiveBayes, PuGL, PuMIL
+from graphbag.analytics.bags.classifier import BagClassifier
 from graphbag.analytics.bags.pumgl import PuMGL
 from graphbag.core.errors import InputError, require_choice, some
 
-BAG_METHODS: dict[str, Callable[[], Any]] = {"default": PuMGL, "pumgl": PuMGL}
+BAG_METHODS: dict[str, Callable[[], Any]] = {
+    "default": BagClassifier,
+    "pumgl": PuMGL,
+    "pumgl-unpruned": partial(PuMGL, pruning="none"),
+    "pumil": PuMIL,
+    "pugl": PuGL,
+    "pnb": PositiveNaiveBayes,
+    "ocsvm": OneClassSVM,
+}
 
 
 def learner(
@@ -22,3 +35,21 @@ def learner(
             f"It has {some(made.get_params(), 20)}."
         )
     return made.set_params(**given)
+
+
+def variants(
+    methods: Mapping[str, Callable[[], Any]],
+    names: Sequence[str],
+    grid: Mapping[str, Sequence[Any]],
+) -> list[tuple[str, dict[str, Any], Any]]:
+    """Return each method's name, settings and learner, over the part of the grid that it has."""
+    known = {name: learner(methods, name, {}).get_params() for name in names}
+    if unused := [key for key in grid if not any(key in settings for settings in known.values())]:
+        raise InputError(
+            f"None of {some(names)} has the setting {some(unused)}. Choose a --method that has."
+        )
+    return [
+        (name, settings, learner(methods, name, settings))
+        for name in known
+        for settings in ParameterGrid({key: list(grid[key]) for key in grid if key in known[name]})
+    ]

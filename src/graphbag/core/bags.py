@@ -55,6 +55,12 @@ class BagSet:
     def __repr__(self) -> str:
         return f"<BagSet: {len(self):,} bags of {len(self.graphs):,} graphs>"
 
+    def graphs_in(self, chosen: np.ndarray) -> np.ndarray:
+        """Mark the graphs that are in any of the marked bags."""
+        marked = np.zeros(len(self.graphs), dtype=bool)
+        marked[self.members[np.repeat(chosen, self.sizes)]] = True
+        return marked
+
     def sum(self, per_graph: np.ndarray) -> np.ndarray:
         return np.add.reduceat(per_graph[self.members], self.offsets[:-1])
 
@@ -67,3 +73,7 @@ class BagSet:
     def argmax(self, per_graph: np.ndarray) -> np.ndarray:
         """Return the number of each bag's best graph."""
         return self.members[ragged.argmax_rows(per_graph[self.members], self.offsets)]
+
+    def holding(self, contained: Any) -> np.ndarray:
+        """From a graphs-by-patterns matrix, return which bags have a graph with each pattern."""
+        return np.logical_or.reduceat(contained[self.members], self.offsets[:-1])

@@ -12,6 +12,7 @@ from graphbag.core import ragged
 from graphbag.core.errors import InputError
 from graphbag.core.graphs import Elements, GraphSet
 from graphbag.core.schemes import OPAQUE, LabelScheme
+from graphbag.core.subgraph import Subgraph
 
 
 def factorize(values: Sequence[Any] | np.ndarray) -> tuple[np.ndarray, tuple]:
@@ -80,6 +81,7 @@ class _Column:
 
 Vertex = tuple[Hashable, str, Mapping[str, float]]  # id, label, numeric attributes
 Edge = tuple[Hashable, Hashable, str, Mapping[str, float]]
+NO_ATTRIBUTES: Mapping[str, float] = {}
 
 
 class GraphSetBuilder:
@@ -109,3 +111,13 @@ class GraphSetBuilder:
         ends = np.array(self._ends, dtype=np.int32).reshape(-1, 2)
         vertices, edges = self._vertices.build(), self._edges.build()
         return GraphSet(vertices, edges, ends, *coded_ids(self._ids), directed, scheme)
+
+
+def from_subgraphs(subgraphs: Sequence[Subgraph], scheme: LabelScheme = OPAQUE) -> GraphSet:
+    builder = GraphSetBuilder()
+    for subgraph in subgraphs:
+        vertices = [
+            (number, label, NO_ATTRIBUTES) for number, label in enumerate(subgraph.vertices)
+        ]
+        builder.add(vertices, [(*edge, NO_ATTRIBUTES) for edge in subgraph.edges])
+    return builder.build(any(subgraph.directed for subgraph in subgraphs), scheme)

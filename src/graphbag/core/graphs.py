@@ -102,7 +102,7 @@ class GraphSet:
         ids = self.vertex_ids[self.vertices.of(graph)][vertices].tolist()
         return [self.id_names[code] for code in ids] if self.id_names else ids
 
-    def chunks(self, vertices: int = 500_000) -> Iterator["GraphSet"]:
+    def chunks(self, vertices: int = 100_000) -> Iterator["GraphSet"]:
         """Yield the graphs in order, in sets of bounded size."""
         spans = ragged.spans(self.vertices.offsets, vertices)
         return (self[span] for span in spans) if len(spans) > 1 else iter([self])

@@ -8,12 +8,10 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from graphbag.core.building import GraphSetBuilder
+from graphbag.core.building import NO_ATTRIBUTES, GraphSetBuilder
 from graphbag.core.errors import InputError, some
 from graphbag.core.graphs import Elements, GraphSet
 from graphbag.core.schemes import OPAQUE, LabelScheme
-
-_NO_ATTRIBUTES: dict[str, float] = {}
 
 
 def from_networkx(
@@ -35,9 +33,9 @@ def from_networkx(
     return builder.build(bool(graphs) and graphs[0].is_directed(), scheme)
 
 
-def _describe(data: Mapping[str, Any], label: str) -> tuple[str, dict[str, float]]:
+def _describe(data: Mapping[str, Any], label: str) -> tuple[str, Mapping[str, float]]:
     if len(data) == 1 and label in data:
-        return str(data[label]), _NO_ATTRIBUTES
+        return str(data[label]), NO_ATTRIBUTES
     numbers, texts = {}, []
     for name, value in data.items():
         if name == label:

@@ -17,6 +17,9 @@ class Matches(NamedTuple):
     offsets: np.ndarray  # match i lies on vertices[offsets[i]:offsets[i + 1]],
     vertices: np.ndarray  # which are positions within its graph
 
+    def vertices_of(self, match: int) -> np.ndarray:
+        return self.vertices[self.offsets[match] : self.offsets[match + 1]]
+
 
 @storable("finding")
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Iteration:
     pool: np.ndarray
 
 
+@storable("assessment")
 @dataclass(frozen=True, eq=False)
 class Assessment:
     """A model's verdict on each bag."""
@@ -47,5 +51,3 @@ class Assessment:
     probabilities: np.ndarray
     positive: np.ndarray
     witnesses: np.ndarray  # the number of the bag's highest-scoring graph
-    witness_scores: np.ndarray
-    out_of_fold: np.ndarray  # the score comes from models that never saw the bag's label

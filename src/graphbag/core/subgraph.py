@@ -23,11 +23,15 @@ class Subgraph:
     vertices: tuple[str, ...]
     edges: tuple[tuple[int, int, str], ...] = ()
     directed: bool = False
+    inner: int = 0  # in a neighbourhood, the first so many vertices have no edges but these
 
     @property
     def code(self) -> str:
-        """The pattern as text, such as `(0:C)-[double]-(1:O)`."""
-        names = [f"({i}:{_quoted(label)})" for i, label in enumerate(self.vertices)]
+        """The pattern as text, such as `(0:C)-[double]-(1:O)`. `!` marks an inner vertex."""
+        names = [
+            f"({i}:{_quoted(label)}{'!' * (i < self.inner)})"
+            for i, label in enumerate(self.vertices)
+        ]
         arrow = "->" if self.directed else "-"
         steps = [f"{names[u]}-[{_quoted(label)}]{arrow}{names[v]}" for u, v, label in self.edges]
         return " ".join(steps or names)
@@ -48,11 +52,12 @@ class Subgraph:
         from graphbag.core.molecules import ELEMENTS
 
         query = Chem.RWMol()
-        for symbol in self.vertices:
-            query.AddAtom(Chem.AtomFromSmarts(f"[#{ELEMENTS.index(symbol)}]"))
+        for vertex, symbol in enumerate(self.vertices):
+            degree = f"D{sum(vertex in edge[:2] for edge in self.edges)}" * (vertex < self.inner)
+            query.AddAtom(Chem.AtomFromSmarts(f"[#{ELEMENTS.index(symbol)}{degree}]"))
         for u, v, label in self.edges:
             query.ReplaceBond(query.AddBond(u, v) - 1, Chem.BondFromSmarts(_SMARTS_BONDS[label]))
-        return Chem.MolToSmarts(query)
+        return Chem.MolToSmarts(query).replace("&", "")
 
 
 def _quoted(label: str) -> str:

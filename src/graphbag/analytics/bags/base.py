@@ -8,13 +8,17 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
 
-from graphbag.core.bags import POSITIVE, BagSet
+from graphbag.analytics.bags.evidence import Part
+from graphbag.analytics.compiled import in_threads
+from graphbag.core.bags import NEGATIVE, POSITIVE, BagSet
 from graphbag.core.errors import InputError
+from graphbag.core.explanation import Explanation, Reason
 from graphbag.core.graphs import Domain, GraphSet
 from graphbag.core.inputs import as_bag_labels, as_bags, as_graphs
 from graphbag.core.results import Assessment, Finding, Matches
+from graphbag.core.subgraph import Subgraph
 
-FEWEST_BAGS = 2
+FEWEST_BAGS = 3
 
 
 class BagLearner(ClassifierMixin, BaseEstimator, ABC):
@@ -22,6 +26,10 @@ class BagLearner(ClassifierMixin, BaseEstimator, ABC):
 
     findings_: list[Finding]
     n_jobs: int | None
+
+    @property
+    def subgraphs_(self) -> list[Subgraph]:
+        return [finding.subgraph for finding in self.findings_]
 
     def fit(self, bags: Any, y: Any) -> Self:
         """Learn from bags. `y` is 1 or 0, or `positive`, `unlabeled` or `negative`, for each."""
@@ -47,12 +55,43 @@ class BagLearner(ClassifierMixin, BaseEstimator, ABC):
 
     def graph_scores(self, graphs: Any) -> np.ndarray:
         """Score single graphs. Higher is more like those that make a bag positive."""
-        return np.concatenate([self._graph_scores(x) for x in self._admitted(graphs).chunks()])
+        chunks = self._admitted(graphs).chunks()
+        return np.concatenate(list(in_threads(self._graph_scores, chunks, self.n_jobs)))
 
     def assess(self, bags: Any) -> Assessment:
         """Return each bag's score, probability, verdict and witness at once."""
         bags = as_bags(bags)
-        return self._assessment(bags, self.graph_scores(bags.graphs))
+        return self.pooled(bags, self.graph_scores(bags.graphs))
+
+    def pooled(self, bags: BagSet, graph_scores: np.ndarray) -> Assessment:
+        return Assessment(*self._pool(bags, graph_scores[bags.members]), bags.argmax(graph_scores))
+
+    def explain(self, bag: Any, top: int = 10) -> Explanation:
+        """Return a bag's witness, and the `top` substructures that move its score most."""
+        bags = as_bags([bag])
+        graphs = self._admitted(bags[0])
+        scores = self._graph_scores(graphs)
+        [score], [probability], [positive] = self._pool(bags, scores)
+        witness = int(scores.argmax())
+        graph = graphs[witness]
+        intercept, parts, vertex_scores = self._parts(graph)
+        largest = sorted(parts, key=lambda part: -abs(part[1]))[:top]
+        reasons = [
+            Reason(
+                subgraph,
+                contribution,
+                graph.ids_of(0, vertices),
+                copies,
+                subgraph.to_smarts() if graph.scheme.kind == "atoms" else None,
+            )
+            for subgraph, contribution, vertices, copies in sorted(
+                largest, key=lambda part: -part[1]
+            )
+        ]
+        verdict = float(probability), POSITIVE if positive else NEGATIVE, float(score)
+        return Explanation(
+            *verdict, witness, float(scores[witness]), intercept, reasons, graph, vertex_scores
+        )
 
     def decision_function(self, bags: Any) -> np.ndarray:
         return self.assess(bags).scores
@@ -80,14 +119,17 @@ class BagLearner(ClassifierMixin, BaseEstimator, ABC):
         self.domain_.admit(graphs)
         return graphs
 
-    def _assessment(self, bags: BagSet, graph_scores: np.ndarray) -> Assessment:
-        witnesses = bags.argmax(graph_scores)
-        verdicts = self._pool(bags, graph_scores)
-        return Assessment(*verdicts, witnesses, graph_scores[witnesses], np.zeros(len(bags), bool))
-
     @abstractmethod
     def locate(self, graphs: GraphSet) -> Matches:
         """Find the subgraphs of `findings_` in graphs."""
+
+    @abstractmethod
+    def contributions(self, graphs: GraphSet) -> np.ndarray:
+        """Return what each of `findings_` adds to each graph's score."""
+
+    @abstractmethod
+    def _parts(self, graph: GraphSet) -> tuple[float, list[Part], np.ndarray]:
+        """Split one graph's score: an intercept, substructures, and each vertex's share."""
 
     @abstractmethod
     def _fit(self, bags: BagSet, labels: np.ndarray) -> None: ...
@@ -97,6 +139,6 @@ class BagLearner(ClassifierMixin, BaseEstimator, ABC):
 
     @abstractmethod
     def _pool(
-        self, bags: BagSet, graph_scores: np.ndarray
+        self, bags: BagSet, member_scores: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return each bag's score, its probability, and whether it is called positive."""

@@ -1,23 +1,27 @@
 """What puMGL and the paper's baselines share: m subgraph features, and a function of them."""
 
+from abc import abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from sklearn.svm import SVC
 
 from graphbag.analytics.bags.base import BagLearner
+from graphbag.analytics.bags.evidence import Part, bag_supports
 from graphbag.analytics.expansions import KernelExpansion, Sigmoid
 from graphbag.analytics.mining.matching import Matcher
 from graphbag.analytics.mining.miner import mine
-from graphbag.core.bags import BagSet
+from graphbag.core.bags import POSITIVE, BagSet
 from graphbag.core.errors import InputError, require_count
 from graphbag.core.graphs import GraphSet
 from graphbag.core.results import Finding, Matches
-from graphbag.core.subgraph import Subgraph
 
 # Kernel machines take time quadratic in the number of graphs.
 MAX_GRAPHS = 50_000
+
+Learnt = tuple[np.ndarray, Callable[[np.ndarray], np.ndarray], np.ndarray]
 
 
 class PaperLearner(BagLearner):
@@ -40,20 +44,28 @@ class PaperLearner(BagLearner):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    @property
-    def subgraphs_(self) -> list[Subgraph]:
-        return [finding.subgraph for finding in self.findings_]
-
     def locate(self, graphs: GraphSet) -> Matches:
         return Matcher(self.subgraphs_).locate(graphs)
 
-    def _require_tractable(self, bags: BagSet) -> None:
+    def _fit(self, bags: BagSet, labels: np.ndarray) -> None:
         require_count("n_features", self.n_features)
         if len(bags.graphs) > MAX_GRAPHS:
             raise InputError(
-                f"{type(self).__name__} takes time quadratic in the graphs, so it is limited to "
-                f"{MAX_GRAPHS:,}, and there are {len(bags.graphs):,}. Use the default method."
+                f"{type(self).__name__} is limited to {MAX_GRAPHS:,} graphs, "
+                f"as the paper's methods "
+                f"take quadratic time, and there are {len(bags.graphs):,}. Use the default method."
             )
+        features, self.function_, compared = self._learn(bags, labels)
+        scores = bags.mean(self.function_(features))
+        self.sigmoid_ = Sigmoid.fit(scores[compared], labels[compared] == POSITIVE)
+        self.findings_ = [
+            replace(finding, details=bag_supports(holding, labels))
+            for finding, holding in zip(self.findings_, bags.holding(features > 0).T, strict=False)
+        ]
+
+    @abstractmethod
+    def _learn(self, bags: BagSet, labels: np.ndarray) -> Learnt:
+        """Return the graphs' features, their scoring function, and the bags that it tells apart."""
 
     def _choose_features(self, graphs: GraphSet, mined: GraphSet, **goal: Any) -> np.ndarray:
         """Keep the best m subgraphs of `mined`, and return the features of `graphs`."""
@@ -72,16 +84,41 @@ class PaperLearner(BagLearner):
         return features.astype(float)
 
     def _features(self, graphs: GraphSet) -> np.ndarray:
-        return Matcher(self.subgraphs_).contains(graphs, self.n_jobs).toarray().astype(float)
+        return Matcher(self.subgraphs_).contains(graphs).toarray().astype(float)
 
     def _graph_scores(self, graphs: GraphSet) -> np.ndarray:
         return self.function_(self._features(graphs))
 
     def _pool(
-        self, bags: BagSet, graph_scores: np.ndarray
+        self, bags: BagSet, member_scores: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        scores = bags.mean(graph_scores)
-        return scores, self.sigmoid_(scores), bags.max(graph_scores) > 0
+        scores = np.add.reduceat(member_scores, bags.offsets[:-1]) / bags.sizes
+        return (
+            scores,
+            self.sigmoid_(scores),
+            np.maximum.reduceat(member_scores, bags.offsets[:-1]) > 0,
+        )
+
+    def contributions(self, graphs: GraphSet) -> np.ndarray:
+        """Return how far each graph's score would fall without each subgraph."""
+        features = self._features(graphs)
+        graph, subgraph = features.nonzero()
+        without = features[graph]
+        without[np.arange(len(graph)), subgraph] = 0
+        falls = np.zeros_like(features)
+        falls[graph, subgraph] = self.function_(features)[graph] - self.function_(without)
+        return falls
+
+    def _parts(self, graph: GraphSet) -> tuple[float, list[Part], np.ndarray]:
+        [falls], matches, subgraphs = self.contributions(graph), self.locate(graph), self.subgraphs_
+        parts: list[Part] = [
+            (subgraphs[pattern], float(falls[pattern]), matches.vertices_of(match).tolist(), 1)
+            for match, pattern in enumerate(matches.patterns)
+        ]
+        shares = np.zeros(len(graph.vertices))
+        for _, fall, vertices, _ in parts:
+            shares[vertices] += fall / len(vertices)
+        return float(self.function_(np.zeros((1, len(subgraphs))))[0]), parts, shares
 
 
 def balanced_svm(

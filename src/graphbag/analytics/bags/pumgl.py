@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
-from graphbag.analytics.bags.paper import PaperLearner, balanced_svm
+from graphbag.analytics.bags.paper import Learnt, PaperLearner, balanced_svm
 from graphbag.analytics.expansions import KernelExpansion, Sigmoid
 from graphbag.core import progress, ragged
 from graphbag.core.bags import NEGATIVE, POSITIVE, UNLABELED, BagSet
@@ -44,9 +44,8 @@ class PuMGL(PaperLearner):
     def summary(self) -> dict[str, Any]:
         return {"iterations": len(self.iterations_), "stopped": self.stopped_}
 
-    def _fit(self, bags: BagSet, labels: np.ndarray) -> None:
+    def _learn(self, bags: BagSet, labels: np.ndarray) -> Learnt:
         """Algorithm 3. `pooled` are the bags that have a graph in `pool`."""
-        self._require_tractable(bags)
         require_count("max_iter", self.max_iter)
         rng, positive = check_random_state(self.random_state), labels == POSITIVE
         weights = np.where(labels == UNLABELED, 1 - rng.random_sample(len(bags)), 1.0)
@@ -69,8 +68,7 @@ class PuMGL(PaperLearner):
                 if repeated:
                     self.stopped_ = "repeated pool"
                     break
-        self.function_ = balanced_svm(features[pool], positive[pooled], weights[pooled])
-        self.sigmoid_ = Sigmoid.fit(bags.mean(self.function_(features))[pooled], positive[pooled])
+        return features, balanced_svm(features[pool], positive[pooled], weights[pooled]), pooled
 
 
 def confidence_weights(

@@ -24,8 +24,8 @@ def draw_bags(
 ) -> Dataset:
     """Draw `count` bags, split 70/30 with no graph on both sides.
 
-    A positive bag holds one to `most_actives` of the `active` graphs. Graphs with no class are not drawn,
-    and none is drawn twice before all of its kind have been. The classes become hidden truth.
+    A positive bag holds one to `most_actives` of the `active` graphs. Graphs with no class are not
+    drawn, and none is drawn twice before all of its kind have been. Classes become hidden truth.
     """
     require_count("The number of bags", count, 8)
     rng = np.random.default_rng(seed)

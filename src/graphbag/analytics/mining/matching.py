@@ -5,6 +5,7 @@ A match is a monomorphism: an injection that keeps labels and edges, and need no
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from scipy import sparse
 from graphbag.analytics.adjacency import Adjacency, adjacency
 from graphbag.analytics.compiled import grown, in_threads, kernel, record, step, u32
 from graphbag.core import ragged
+from graphbag.core.building import from_subgraphs
 from graphbag.core.errors import InputError
 from graphbag.core.graphs import GraphSet, recode
 from graphbag.core.inputs import as_graphs
@@ -42,6 +44,7 @@ HIT = record(graph=np.int32, node=np.int32, count=np.int64)
 class Hosts(NamedTuple):
     offsets: np.ndarray
     labels: np.ndarray
+    roots: np.ndarray  # the node at which a match from each vertex starts, or 0
     arcs: Adjacency
 
 
@@ -64,6 +67,7 @@ class Matcher:
         self._edge_labels = tuple(
             dict.fromkeys(e[2] for pattern in patterns for e in pattern.edges)
         )
+        self._patterns = patterns
         self._directions = {pattern.directed for pattern in patterns if pattern.edges}
         self._sizes = np.array([len(pattern.vertices) for pattern in patterns], dtype=np.int64)
         self._depth = max((len(pattern.edges) for pattern in patterns), default=0) + 2
@@ -86,9 +90,22 @@ class Matcher:
         """Return how many injections there are of each pattern into each graph."""
         return self._matrix(graphs, True, n_jobs)
 
-    def locate(self, graphs: Any) -> Matches:
-        """Return where each pattern lies in each graph that contains it."""
-        hits, vertices = self._walk(as_graphs(graphs), counting=False, locating=True)
+    def count(self, graphs: Any, n_jobs: int | None = 1) -> sparse.csr_array:
+        """Return how often each pattern occurs in each graph: its embeddings, less symmetries."""
+        counts = self.count_embeddings(graphs, n_jobs)
+        counts.data //= self._symmetries[counts.indices]
+        return counts
+
+    @cached_property
+    def _symmetries(self) -> np.ndarray:
+        return np.array(
+            [Matcher([x]).count_embeddings(from_subgraphs([x])).sum() for x in self._patterns],
+            np.int64,
+        )
+
+    def locate(self, graphs: Any, starts: np.ndarray | None = None) -> Matches:
+        """Return where each pattern lies in each graph, its vertex 0 on one of any `starts`."""
+        hits, vertices = self._walk(as_graphs(graphs), False, True, starts)
         table = self._node_patterns
         shares, places = ragged.take_rows(table.indptr, hits["node"])
         hit, patterns = ragged.owners(shares), table.indices[places]
@@ -105,15 +122,18 @@ class Matcher:
             return sparse.csr_array((counts, hits["node"].copy(), offsets), shape) @ table
 
         table = self._node_patterns
-        blocks = list(in_threads(block, as_graphs(graphs).chunks(100_000), n_jobs))
+        blocks = list(in_threads(block, as_graphs(graphs).chunks(), n_jobs))
         return sparse.vstack(blocks, format="csr")
 
-    def _walk(self, graphs: GraphSet, counting: bool, locating: bool) -> tuple[np.ndarray, ...]:
+    def _walk(
+        self, graphs: GraphSet, counting: bool, locating: bool, starts: np.ndarray | None = None
+    ) -> tuple[np.ndarray, ...]:
         if self._directions - {graphs.directed}:
             raise InputError("Patterns and graphs must both be directed, or both undirected.")
         labels = recode(graphs.vertices.vocabulary, self._labels)[graphs.vertices.labels]
         arcs = adjacency(graphs, recode(graphs.edges.vocabulary, self._edge_labels))
-        hosts, nodes = Hosts(graphs.vertices.offsets, labels, arcs), self._nodes
+        roots = self._roots[labels] if starts is None else self._roots[labels] * starts
+        hosts, nodes = Hosts(graphs.vertices.offsets, labels, roots, arcs), self._nodes
         walk = Walk(
             np.array([(0, 0, -1, 0, 0)], STATE),
             np.zeros(self._depth, LEVEL),
@@ -125,7 +145,7 @@ class Matcher:
             np.empty(1024 * self._depth, np.int32),
         )
         state = walk.state[0]
-        while not _match(nodes, self._roots, hosts, walk, counting, locating, EFFORT):
+        while not _match(nodes, hosts, walk, counting, locating, EFFORT):
             if state["hits"] == len(walk.hits):
                 vertices = grown(walk.vertices, (4 if locating else 1) * len(walk.vertices))
                 walk = walk._replace(hits=grown(walk.hits, 4 * len(walk.hits)), vertices=vertices)
@@ -170,7 +190,6 @@ def _trie(paths: list[list[tuple]]) -> tuple[np.ndarray, np.ndarray]:
 @kernel
 def _match(
     nodes: np.ndarray,
-    roots: np.ndarray,
     hosts: Hosts,
     walk: Walk,
     counting: bool,
@@ -186,7 +205,7 @@ def _match(
             if state["root"] == len(hosts.labels):
                 return True
             _move_to_next_root(nodes, hosts, walk)
-            node = roots[hosts.labels[state["root"] - 1]]
+            node = hosts.roots[state["root"] - 1]
             if node == 0 or walk.missing[node] == 0:
                 continue
             walk.image[0] = state["root"] - 1
