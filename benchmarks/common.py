@@ -1,17 +1,35 @@
 """What the benchmark scripts share."""
 
 import os
+import tempfile
 import time
 from collections.abc import Callable
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+
+import graphbag
+from graphbag.server.private import PrivateServer
 
 
 def data_folder() -> Path:
     if not os.environ.get("GRAPHBAG_DATA"):
         raise SystemExit("Set GRAPHBAG_DATA to the folder of data sets; see docs/performance.md.")
     return Path(os.environ["GRAPHBAG_DATA"])
+
+
+@contextmanager
+def scratch_store():
+    """Yield a private server of the benchmark's own, which commands that it runs will use too."""
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["GRAPHBAG_HOME"] = home
+        os.environ.pop("NEO4J_URI", None)
+        try:
+            with graphbag.connect() as store:
+                yield store
+        finally:
+            PrivateServer().stop()
 
 
 def timed(action: Callable, repeats: int = 1) -> tuple[float, object]:

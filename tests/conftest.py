@@ -10,6 +10,7 @@ import pytest
 import graphbag
 from graphbag import cli
 from graphbag.server.private import PrivateServer
+from samples import NITRO_OPTIONS, nitro_table
 
 OTHER_SERVER = os.environ.get("GRAPHBAG_TEST_NEO4J_URI")
 
@@ -63,6 +64,13 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def pools(store, write, name):
+    """The name of a stored data set of pools, of which those with a nitro compound are positive."""
+    store.load(write("pools.csv", nitro_table()), name, **NITRO_OPTIONS)
+    return name
 
 
 class Command:

@@ -2,6 +2,7 @@
 
 import networkx as nx
 import numpy as np
+from rdkit import Chem
 
 CHAINS = ["C", "CC", "CCC", "CC(C)C", "CCO", "COC", "CCN", "CCCC", "CC(O)C", "CCS", "C=CC", "CCOC"]
 CORES = ["c1ccccc1", "C1CCCCC1", "c1ccncc1", "C1CCOC1", "CC(=O)", "c1ccsc1"]
@@ -45,6 +46,11 @@ def nitro_pools(seed=0, count=80):
         for active in truth
     ]
     return pools, truth, np.arange(count) % 4 == 0
+
+
+def nitro_bags(seed=0, count=80):
+    pools, truth, known = nitro_pools(seed, count)
+    return [[Chem.MolFromSmiles(smiles) for smiles in pool] for pool in pools], truth, known
 
 
 def nitro_table(seed=0, count=80):

@@ -60,6 +60,7 @@ def test_mistakes(command, arguments, cause):
 def test_the_demo_can_be_repeated(command):
     first = command.json("demo")
     assert (first["graphs"], first["labelled"] < first["hidden_positives"]) == (1017, True)
+    assert first["auc"] > 0.75
     assert f"{first['auc']:.2f}" in command.text("demo")
     for words in first["next"]:
         command.text(*words[1:])

@@ -1,16 +1,15 @@
 import numpy as np
 import pytest
-from rdkit import Chem
 
 import graphbag
 from graphbag.analytics.bags import pumgl
 from graphbag.core.inputs import as_bags
-from samples import nitro_pools, random_graphs
+from samples import nitro_bags, random_graphs
 
 
 def molecule_bags(seed):
-    pools, truth, known = nitro_pools(seed)
-    return as_bags([[Chem.MolFromSmiles(x) for x in pool] for pool in pools]), truth, known
+    bags, truth, known = nitro_bags(seed)
+    return as_bags(bags), truth, known
 
 
 def test_iterations_follow_the_method():

@@ -13,12 +13,6 @@ def count_nodes(store):
     return store.query("MATCH (node:GraphBag) WHERE NOT node:Store RETURN count(*) AS n")["n"][0]
 
 
-@pytest.fixture
-def pools(store, write, name):
-    store.load(write("pools.csv", nitro_table()), name, **NITRO_OPTIONS)
-    return name
-
-
 def test_a_data_set_comes_back_whole(store, write, name, monkeypatch):
     monkeypatch.setattr(drafts, "BATCH", 7)
     monkeypatch.setattr(drafts, "CHUNK_BYTES", 1000)

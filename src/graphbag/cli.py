@@ -281,6 +281,7 @@ def train(
     top: Annotated[
         int | None, Option(min=1, help="How many subgraphs to use: the paper's m.")
     ] = None,
+    prior: Annotated[float | None, Option(help="The share of positives, if you know it.")] = None,
     settings: Settings = None,
     seed: Seed = 0,
     replace: Replace = False,
@@ -291,7 +292,10 @@ def train(
 ) -> None:
     """Train a model on everything but the test split."""
     options = given(
-        min_support=min_support and support(min_support), max_edges=max_edges, n_features=top
+        min_support=min_support and support(min_support),
+        max_edges=max_edges,
+        n_features=top,
+        prior=prior,
     )
     options |= given(method=method, seed=seed, replace=replace, n_jobs=jobs) | assignments(settings)
     with connect(env_file) as store:
@@ -313,6 +317,80 @@ def predict(
     """Score every bag of a data set, best first."""
     with connect(env_file) as store:
         ranking(store.predict(model, dataset, name=name, output=output), as_json)
+
+
+@app.command()
+def explain(
+    model: ModelName,
+    dataset: DatasetName,
+    bag: Annotated[str, Argument(metavar="BAG", help="The id of a bag.")],
+    top: Annotated[int, Option(min=1, help="How many substructures to list.")] = 10,
+    as_json: AsJson = False,
+    env_file: EnvFile = None,
+) -> None:
+    """Show a bag's witness graph, and what raised and lowered its score."""
+    with connect(env_file) as store:
+        explanation = store.explain(model, dataset, bag, top=top)
+    (terminal.print_json if as_json else terminal.print_explanation)(explanation.to_dict())
+
+
+@app.command()
+def label(
+    dataset: DatasetName,
+    table: Annotated[Path, Argument(help="A table of bags and their new labels.")],
+    bag_column: Annotated[str | None, Option(help="The column of bag ids.")] = None,
+    label_column: Annotated[str | None, Option(help="The column of labels.")] = None,
+    positive: Positive = None,
+    negative: Negative = None,
+    skip_invalid: SkipInvalid = False,
+    as_json: AsJson = False,
+    env_file: EnvFile = None,
+) -> None:
+    """Record newly checked bags. The other bags keep their labels."""
+    options = given(
+        bag_column=bag_column, label_column=label_column, positive=positive, negative=negative
+    )
+    with connect(env_file) as store:
+        report(store.label(dataset, table, skip_invalid=skip_invalid, **options), as_json)
+
+
+@app.command()
+def evaluate(
+    dataset: DatasetName,
+    method: Annotated[
+        list[str] | None, Option(help="A learner, or `all`. May be repeated.")
+    ] = None,
+    labelled: Annotated[
+        list[float] | None,
+        Option(help="Take the labels as whole, and show only this share of the positives."),
+    ] = None,
+    top: Annotated[list[int] | None, Option(min=1, help="The paper's m.")] = None,
+    min_support: Annotated[
+        list[str] | None, Option(help="A count, or a share such as 15%.")
+    ] = None,
+    settings: Settings = None,
+    repeats: Annotated[int, Option(min=1, help="How many splits.")] = 5,
+    seed: Seed = 0,
+    jobs: Jobs = -1,
+    as_json: AsJson = False,
+    env_file: EnvFile = None,
+) -> None:
+    """Compare methods on held-out data. Repeat an option to sweep its values."""
+    options = given(
+        labelled=labelled,
+        n_features=top,
+        min_support=min_support and list(map(support, min_support)),
+    )
+    with connect(env_file) as store:
+        table = store.evaluate(
+            dataset,
+            method or "default",
+            repeats=repeats,
+            seed=seed,
+            n_jobs=jobs,
+            **options | assignments(settings),
+        )
+    (terminal.print_json if as_json else terminal.print_evaluation)(table.to_dict("records"))
 
 
 @app.command()

@@ -24,6 +24,7 @@ def label_bags(
     positive: Selection,
     negative: Selection,
     any_will_do: bool,
+    may_lack_one: bool = False,
 ) -> tuple[np.ndarray, str]:
     """`values[i]` speaks of the bag `bags[i]`. Return each bag's label, and how values were read.
 
@@ -36,7 +37,7 @@ def label_bags(
         ("positive", positive, POSITIVE),
         ("negative", negative, NEGATIVE),
     ):
-        if selection and label not in meanings.values():
+        if selection and label not in meanings.values() and not may_lack_one:
             raise InputError(
                 f"No value matches --{option} {some(selection.texts)}. "
                 f"The values are {some(counts)}."

@@ -8,6 +8,7 @@ import numpy as np
 from graphbag.core import progress
 from graphbag.core.graphs import GraphSet
 from graphbag.core.results import Finding, Iteration, Matches
+from graphbag.queries.database import Database
 from graphbag.queries.drafts import Column, Draft, Targets, key_prefix
 from graphbag.queries.vertices import stored_ids
 
@@ -97,6 +98,26 @@ def write_model(draft: Draft, method: str, encoded: bytes) -> None:
 
 def model_key(run: str) -> str:
     return key_prefix(run, "Model") + "0"
+
+
+def labelling_seen(database: Database, run: str) -> str | None:
+    found = database.read(
+        "MATCH (:GraphBag {key: $run})-[:SAW]->(seen) RETURN seen.key AS key", run=run
+    )
+    return found[0]["key"] if found else None
+
+
+def write_reasons(draft: Draft, model_run: str, contributions: np.ndarray, most: int) -> None:
+    """Link the first predictions, a row each, to the model's subgraphs that moved them most."""
+    largest = np.argsort(-np.abs(contributions), axis=1, kind="stable")[:, :most]
+    values = np.take_along_axis(contributions, largest, axis=1)
+    sources = draft.own("Prediction", values.nonzero()[0])
+    draft.links(
+        "BECAUSE",
+        sources,
+        Targets(model_run, "Subgraph", largest[values != 0]),
+        contribution=values[values != 0],
+    )
 
 
 def write_predictions(

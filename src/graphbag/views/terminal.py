@@ -100,6 +100,56 @@ def print_report(report: Mapping[str, Any]) -> None:
         say(f"... and {len(notes) - MOST_NOTES:,} more, which `graphbag show --json` lists.")
 
 
+def print_explanation(explanation: Mapping[str, Any]) -> None:
+    print_report(
+        {
+            name: explanation[name]
+            for name in ("bag", "probability", "label", "out_of_fold", "witness")
+        }
+    )
+    say()
+    reasons = [
+        {
+            "adds": f"{x['contribution']:+.3f}",
+            "substructure": x.get("smarts", x["code"]),
+            "copies": x["copies"],
+            "vertices": " ".join(map(str, x["vertices"])),
+        }
+        for x in explanation["contributions"]
+    ]
+    sums = {
+        "remainder": "everything else",
+        "intercept": "intercept",
+        "score": "= the witness's score",
+    }
+    print_table(
+        reasons
+        + [{"adds": f"{explanation[x]:+.3f}", "substructure": name} for x, name in sums.items()]
+    )
+
+
+def print_evaluation(rows: Sequence[Mapping[str, Any]]) -> None:
+    """Print each mean beside its standard error, and the overlap of the sides once."""
+
+    def cell(row: Mapping[str, Any], name: str) -> Any:
+        if f"{name}_se" not in row or not shown(row[name]):
+            return row[name]
+        error = row[f"{name}_se"]
+        return f"{row[name]:.3f}" + (f" ±{error:.3f}" if error and error > 1e-9 else "")
+
+    names = [x for x in rows[0] if not x.endswith("_se") and x != "shared_graphs"]
+    print_table([{name: cell(row, name) for name in names} for row in rows])
+    if shared := rows[0].get("shared_graphs"):
+        say(
+            f"{shared:.0%} of the test graphs are also in training bags; that could not be avoided."
+        )
+    if "labelled_auc" in names:
+        say(
+            "With no truth, hidden positives count as mistakes. If the labels are whole, "
+            "use --labelled."
+        )
+
+
 class TerminalListener(Listener):
     """Bars and remarks on standard error. Only the outermost task at a time gets a bar."""
 

@@ -50,7 +50,7 @@ def demo(store: Store) -> dict[str, Any]:
         "auc": float(roc_auc_score(held_out["truth"] == POSITIVE, held_out["score"])),
         "top": unlabeled[["bag", "probability", "witness", "truth"]].head(SHOWN).to_dict("records"),
         "next": [
-            ["graphbag", "list"],
-            ["graphbag", "mine", DATASET, "--min-support", "15%", "--top", "5"],
+            ["graphbag", "explain", MODEL, DATASET, unlabeled["bag"].iloc[0]],
+            ["graphbag", "evaluate", DATASET, "--method", "default", "--method", "pumgl"],
         ],
     }

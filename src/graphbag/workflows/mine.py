@@ -86,7 +86,5 @@ def mine(
 
 def _positive_graphs(data: Dataset) -> np.ndarray | None:
     """Mark the graphs of positive bags, leaving out the labels of a test split."""
-    positive_bags = (data.labels == POSITIVE) & (data.bag_splits != TEST)
-    positive = np.zeros(len(data.graphs), dtype=bool)
-    positive[data.bags.members[np.repeat(positive_bags, data.bags.sizes)]] = True
+    positive = data.bags.graphs_in((data.labels == POSITIVE) & (data.bag_splits != TEST))
     return positive if positive.any() and not positive.all() else None

@@ -36,7 +36,7 @@ def train(
         methods.BAG_METHODS, method, parameters | {"random_state": seed, "n_jobs": n_jobs}
     )
     bags = np.flatnonzero(data.bag_splits != TEST)
-    graphs = np.unique(data.bags.members[np.repeat(data.bag_splits != TEST, data.bags.sizes)])
+    graphs = np.flatnonzero(data.bags.graphs_in(data.bag_splits != TEST))
     model.fit(data.bags[bags], data.labels[bags])
 
     summary = {

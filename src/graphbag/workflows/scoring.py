@@ -1,0 +1,75 @@
+"""A stored model applied to a stored data set, out of fold where that is due."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from graphbag.core.dataset import TEST, Dataset
+from graphbag.core.explanation import Explanation
+from graphbag.core.graphs import GraphSet
+from graphbag.core.results import Assessment
+from graphbag.queries import catalog, runs
+from graphbag.workflows.pulling import model_of
+from graphbag.workflows.store import Store
+
+FINAL = -1
+
+
+class Scoring:
+    """`folds` gives the fold whose model scores each bag, or FINAL.
+
+    A model flatters its own training bags. So on the very data set and labelling that it was
+    trained on, each of those is scored by the model of its fold, which never saw it.
+    """
+
+    def __init__(self, store: Store, model: str, dataset: str) -> None:
+        self.run, self.stored = catalog.find(store.database, model, "train"), store.stored(dataset)
+        self.model = model_of(store, self.run)
+        self.folds = np.full(self.stored.entry.details["bags"], FINAL)
+        seen = runs.labelling_seen(store.database, self.run.key)
+        if hasattr(self.model, "oof_") and seen == self.stored.labelling.key:
+            self.folds[self.stored.column("bag_splits") != TEST] = self.model.folds_
+
+    def assess(self, data: Dataset) -> Assessment:
+        trained = self.folds != FINAL
+        if not trained.any():
+            return self.model.assess(data.bags)
+        columns = {
+            name: np.zeros(len(trained), x.dtype) for name, x in vars(self.model.oof_).items()
+        }
+        for bags in (trained, ~trained)[: 2 - trained.all()]:
+            part = self.model.oof_ if bags is trained else self.model.assess(data.bags[bags])
+            part = replace(
+                part, witnesses=np.flatnonzero(data.bags.graphs_in(bags))[part.witnesses]
+            )
+            for name, values in vars(part).items():
+                columns[name][bags] = values
+        return Assessment(**columns)
+
+    def contributions(self, bags: np.ndarray, witnesses: GraphSet) -> np.ndarray:
+        """Return what each of the model's findings adds to the witness of each of these bags."""
+        table = np.zeros((len(bags), len(self.model.findings_)))
+        for model, rows in self._by_model(bags):
+            table[rows] = np.vstack(
+                [model.contributions(x) for x in witnesses[rows].chunks(20_000)]
+            )
+        return table
+
+    def explain(self, bag: int, graphs: GraphSet, top: int) -> Explanation:
+        [(model, _)] = self._by_model(np.array([bag]))
+        explanation = model.explain(graphs, top)
+        return replace(
+            explanation,
+            bag=self.stored.column("bag_ids")[bag],
+            witness=self.stored.column("ids")[self.stored.members_of(bag)[explanation.witness]],
+            out_of_fold=bool(self.folds[bag] != FINAL),
+        )
+
+    def _by_model(self, bags: np.ndarray) -> Iterator[tuple[Any, np.ndarray]]:
+        for fold in np.unique(self.folds[bags]):
+            yield (
+                self.model if fold == FINAL else self.model.without_fold(fold),
+                self.folds[bags] == fold,
+            )
