@@ -1,0 +1,1 @@
+"""Graph edit distance: its costs, the assignment problem, and three ways to a mapping."""

@@ -1,0 +1,161 @@
+"""Edit distances between many graphs."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from graphbag.analytics.compiled import in_threads, kernel, thread_count
+from graphbag.analytics.distance.bipartite import bipartite
+from graphbag.analytics.distance.costs import EditCosts, as_costs
+from graphbag.analytics.distance.exact import branch_and_bound, find_isomorphism
+from graphbag.analytics.distance.pair import (
+    Workspace,
+    cost_of_rebuilding,
+    mark_edges,
+    new_workspace,
+    ordered_pair,
+    price_vertices,
+)
+from graphbag.analytics.distance.prepared import Prepared, prepare
+from graphbag.analytics.distance.refined import refine_mapping
+from graphbag.core import progress
+from graphbag.core.errors import BudgetError, require_choice
+from graphbag.core.graphs import GraphSet
+from graphbag.core.inputs import as_graphs
+
+METHODS = ("bipartite", "refined", "exact")
+BIPARTITE, REFINED, EXACT = range(3)
+EXACT_BUDGET = 200_000_000  # cells of assignment problems for one pair: about a second
+BLOCK_WORK = 10_000_000  # cells in one call of the kernel, between which Ctrl-C is heard
+
+
+def edit_distances(
+    graphs: Any,
+    others: Any = None,
+    costs: Any = None,
+    method: str = "refined",
+    n_jobs: int | None = 1,
+) -> np.ndarray:
+    """Return the edit distance from each of `graphs` to each of `others`, or to each other.
+
+    `bipartite` and `refined` give the cost of a real edit path, and so never less than `exact`,
+    which raises `BudgetError` for graphs that are too large. `costs` is an `EditCosts` or the name
+    of a preset; by default it is `EditCosts.from_data` of all these graphs.
+
+    >>> import networkx as nx
+    >>> edit_distances([nx.complete_graph(3)], [nx.complete_graph(4)], EditCosts()).tolist()
+    [[4.0]]
+    """
+    first = as_graphs(graphs)
+    count = len(first)
+    if others is None:
+        table, ends = np.zeros((count, count)), np.cumsum(np.arange(count))
+
+        def below_diagonal(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            rows = np.searchsorted(ends, cells, side="right")
+            return rows, cells - ends[rows - 1]
+
+        comparer = Comparer(first, as_costs(costs, first), method)
+        table[np.tri(count, k=-1, dtype=bool)] = comparer.many(
+            count * (count - 1) // 2, below_diagonal, n_jobs
+        )
+        return table + table.T
+    second = as_graphs(others)
+    if not count or not len(second):
+        return np.zeros((count, len(second)))
+    both = GraphSet.concatenate([first, second])
+    comparer = Comparer(both, as_costs(costs, both), method)
+    flat = comparer.many(
+        count * len(second), lambda x: (x // len(second), count + x % len(second)), n_jobs
+    )
+    return flat.reshape(count, len(second))
+
+
+class Comparer:
+    """One set of graphs, ready for any two of them to be compared."""
+
+    def __init__(self, graphs: GraphSet, costs: EditCosts, method: str) -> None:
+        require_choice("method", method, METHODS)
+        self.prepared, self._method = prepare(graphs, costs), METHODS.index(method)
+        self._sizes = graphs.vertices.counts
+
+    def pairs(self, first: np.ndarray, second: np.ndarray, n_jobs: int | None = 1) -> np.ndarray:
+        return self.many(len(first), lambda cells: (first[cells], second[cells]), n_jobs)
+
+    def many(
+        self, count: int, pairs_of: Callable[[np.ndarray], tuple], n_jobs: int | None
+    ) -> np.ndarray:
+        """Compare `count` pairs, which are listed a block at a time."""
+        work = (float(np.mean(self._sizes**2)) + 50) * (1, 10, 10_000)[self._method] if count else 1
+        block = max(1, min(int(BLOCK_WORK / work), count // (4 * thread_count(n_jobs))))
+        distances = np.empty(count)
+
+        def fill(start: int) -> int:
+            cells = np.arange(start, min(start + block, count))
+            distances[start : start + block] = self._compare(*pairs_of(cells))[0]
+            return len(cells)
+
+        with progress.task("Comparing graphs", count) as advance:
+            for done in in_threads(fill, range(0, count, block), n_jobs):
+                advance(done)
+        return distances
+
+    def mapping(self, first: int, second: int) -> tuple[float, list[tuple[int, int]]]:
+        """Return the distance, and which vertex of `first` becomes which of `second`."""
+        [distance], work, leading = self._compare(np.array([first]), np.array([second]))
+        rows, columns = (first, second) if leading == first else (second, first)
+        original, starts = self.prepared.original, self.prepared.vertices.offsets
+        mapped = [
+            (int(original[starts[rows] + i]), int(original[starts[columns] + j]))
+            for i, j in enumerate(work.mapping[: self._sizes[rows]])
+            if j >= 0
+        ]
+        return float(distance), sorted(mapped if leading == first else [(j, i) for i, j in mapped])
+
+    def _compare(self, first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, Workspace, int]:
+        first, second = (np.ascontiguousarray(x, dtype=np.int64) for x in (first, second))
+        work = new_workspace(int(max(self._sizes[first].max(), self._sizes[second].max())))
+        distances = np.empty(len(first))
+        leading = _compare(
+            self.prepared, first, second, self._method, EXACT_BUDGET, work, distances
+        )
+        if leading < 0:
+            stuck = np.isnan(distances).argmax()
+            raise BudgetError(
+                f"The exact distance between graphs of {self._sizes[first[stuck]]} and "
+                f"{self._sizes[second[stuck]]} vertices is past its budget. "
+                f"Use the method 'refined'."
+            )
+        return distances, work, leading
+
+
+@kernel
+def _compare(
+    graphs: Prepared,
+    first: np.ndarray,
+    second: np.ndarray,
+    method: int,
+    budget: int,
+    work: Workspace,
+    distances: np.ndarray,
+) -> int:
+    """Return which graph of the last pair the mapping starts from, or -1 if a budget ran out."""
+    for number in range(len(first)):
+        pair = ordered_pair(graphs, first[number], second[number])
+        mark_edges(graphs, pair, work, True)
+        distances[number] = 0.0
+        if not find_isomorphism(graphs, pair, work):
+            price_vertices(graphs, pair, work)
+            excess = bipartite(graphs, pair, work)
+            if method >= REFINED:
+                excess = refine_mapping(graphs, pair, work, excess)
+            if method == EXACT:
+                excess = branch_and_bound(
+                    graphs, pair, work, excess, budget // np.int64(pair.rows * pair.columns + 50)
+                )
+            distances[number] = abs(cost_of_rebuilding(graphs, pair) + excess)
+            if np.isnan(excess):
+                return -1
+        mark_edges(graphs, pair, work, False)
+    return pair.first
