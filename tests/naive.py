@@ -62,3 +62,43 @@ def laplacian(positive, weights):
     same = positive[:, None] == positive
     m = np.where(same, -similarity / same.sum(), similarity / (~same).sum())
     return np.diag(m.sum(axis=1)) - m
+
+
+def substitution(first, second, kind, costs):
+    squares = 0.0
+    for name, weight in getattr(costs, f"{kind}_attributes").items():
+        if name in first and name in second:
+            gap, period = abs(first[name] - second[name]), costs.periods.get(name)
+            squares += (weight * (min(gap % period, -gap % period) if period else gap)) ** 2
+        elif name in first or name in second:
+            squares += getattr(costs, kind) ** 2
+    relabelling = getattr(costs, f"{kind}_substitution") if first["label"] != second["label"] else 0
+    return relabelling + squares**0.5
+
+
+def edit_distance(first, second, costs):
+    """The cheapest of all partial injections of vertices."""
+    rebuilding = costs.vertex * (len(first) + len(second)) + costs.edge * (
+        first.size() + second.size()
+    )
+
+    def cost(image):
+        total = rebuilding
+        for v, w in image.items():
+            total += (
+                substitution(first.nodes[v], second.nodes[w], "vertex", costs) - 2 * costs.vertex
+            )
+        for u, v, data in first.edges(data=True):
+            if u in image and v in image and second.has_edge(image[u], image[v]):
+                total += min(
+                    0,
+                    substitution(data, second[image[u]][image[v]], "edge", costs) - 2 * costs.edge,
+                )
+        return total
+
+    return min(
+        cost(dict(zip(kept, images, strict=True)))
+        for size in range(min(len(first), len(second)) + 1)
+        for kept in combinations(first, size)
+        for images in permutations(second, size)
+    )

@@ -92,3 +92,20 @@ def contents(data):
         "graphs": structure(data.graphs),
         "bags": [data.bags.members_of(bag).tolist() for bag in range(len(data.bags))],
     }
+
+
+STROKES = {
+    "L": [(0, 2), (0, 0), (2, 0)],
+    "V": [(0, 2), (1, 0), (2, 2)],
+    "Z": [(0, 2), (2, 2), (0, 0), (2, 0)],
+}
+
+
+def drawings(seed, count=90):
+    """Unlabelled line drawings of three letters, and their classes."""
+    rng, classes = np.random.default_rng(seed), np.resize(list(STROKES), count)
+    graphs = [nx.path_graph(len(STROKES[letter])) for letter in classes]
+    for graph, letter in zip(graphs, classes, strict=True):
+        for vertex, (x, y) in enumerate(rng.normal(STROKES[letter], 0.2)):
+            graph.nodes[vertex].update(x=x, y=y)
+    return graphs, classes

@@ -49,6 +49,10 @@ SkipInvalid = Annotated[bool, Option("--skip-invalid", help="List bad records, a
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="K=V", help="An estimator's parameter.")
 ]
+Costs = Annotated[
+    str | None, Option(help="Edit costs: auto, a preset such as unit, or a JSON object.")
+]
+Distance = Annotated[str, Option(help="The edit distance: bipartite, refined or exact.")]
 _shared: dict[str, Any] = {}
 
 
@@ -84,17 +88,21 @@ def support(text: str) -> int | float:
         raise InputError(f"--min-support must be like 34 or 10%, not {text!r}.") from None
 
 
+def parsed(text: str | None) -> Any:
+    """Read a value as JSON if it is that, and otherwise as text."""
+    try:
+        return text and json.loads(text)
+    except ValueError:
+        return text
+
+
 def assignments(pairs: list[str] | None) -> dict[str, Any]:
-    """Read `K=V` pairs. A value is JSON if it parses as such, and otherwise text."""
     values = {}
     for pair in pairs or ():
         name, equals, text = pair.partition("=")
         if not equals:
             raise InputError(f"Write {pair!r} as NAME=VALUE.")
-        try:
-            values[name] = json.loads(text)
-        except ValueError:
-            values[name] = text
+        values[name] = parsed(text)
     return values
 
 
@@ -160,6 +168,8 @@ def load(
     label_column: Annotated[str | None, Option(help="The column of labels or classes.")] = None,
     id_column: Annotated[str | None, Option(help="The column of graph ids.")] = None,
     smiles_column: Annotated[str | None, Option(help="The column of SMILES.")] = None,
+    vertex_label: Annotated[str | None, Option(help="The attribute that labels vertices.")] = None,
+    edge_label: Annotated[str | None, Option(help="The attribute that labels edges.")] = None,
     positive: Positive = None,
     negative: Negative = None,
     directed: Annotated[bool, Option("--directed", help="Edges run one way.")] = False,
@@ -189,6 +199,8 @@ def load(
         label_column=label_column,
         id_column=id_column,
         smiles_column=smiles_column,
+        vertex_label=vertex_label,
+        edge_label=edge_label,
         positive=positive,
         negative=negative,
         directed=directed,
@@ -282,6 +294,7 @@ def train(
         int | None, Option(min=1, help="How many subgraphs to use: the paper's m.")
     ] = None,
     prior: Annotated[float | None, Option(help="The share of positives, if you know it.")] = None,
+    costs: Costs = None,
     settings: Settings = None,
     seed: Seed = 0,
     replace: Replace = False,
@@ -297,7 +310,11 @@ def train(
         n_features=top,
         prior=prior,
     )
-    options |= given(method=method, seed=seed, replace=replace, n_jobs=jobs) | assignments(settings)
+    options |= (
+        given(method=method, seed=seed, replace=replace, n_jobs=jobs)
+        | given(costs=parsed(costs))
+        | assignments(settings)
+    )
     with connect(env_file) as store:
         result = asking(lambda ok: store.train(dataset, name, cascade=ok, **options), yes)
     report(result, as_json)
@@ -314,7 +331,7 @@ def predict(
     as_json: AsJson = False,
     env_file: EnvFile = None,
 ) -> None:
-    """Score every bag of a data set, best first."""
+    """Score every bag, or classify every graph, of a data set."""
     with connect(env_file) as store:
         ranking(store.predict(model, dataset, name=name, output=output), as_json)
 
@@ -368,6 +385,7 @@ def evaluate(
     min_support: Annotated[
         list[str] | None, Option(help="A count, or a share such as 15%.")
     ] = None,
+    costs: Costs = None,
     settings: Settings = None,
     repeats: Annotated[int, Option(min=1, help="How many splits.")] = 5,
     seed: Seed = 0,
@@ -388,9 +406,87 @@ def evaluate(
             repeats=repeats,
             seed=seed,
             n_jobs=jobs,
-            **options | assignments(settings),
+            **options | given(costs=parsed(costs)) | assignments(settings),
         )
     (terminal.print_json if as_json else terminal.print_evaluation)(table.to_dict("records"))
+
+
+@app.command()
+def embed(
+    dataset: DatasetName,
+    prototypes: Annotated[int | None, Option(min=1, help="How many; 50 by default.")] = None,
+    selector: Annotated[
+        str | None, Option(help="spanning, k-centers, targetsphere, centers, border or random.")
+    ] = None,
+    classwise: Annotated[
+        bool, Option("--classwise", help="Choose from each class in turn.")
+    ] = False,
+    components: Annotated[
+        int | None, Option(min=1, help="Reduce to so many by kernel PCA.")
+    ] = None,
+    costs: Costs = None,
+    method: Annotated[str | None, Option(help="The edit distance; refined by default.")] = None,
+    like: Annotated[str | None, Option(help="Use the prototypes of this earlier run.")] = None,
+    name: Annotated[str | None, Option(help="The name of the run.")] = None,
+    seed: Seed = 0,
+    replace: Replace = False,
+    yes: Yes = False,
+    jobs: Jobs = -1,
+    as_json: AsJson = False,
+    env_file: EnvFile = None,
+) -> None:
+    """Turn each graph into its edit distances to some prototypes."""
+    options = given(
+        n_prototypes=prototypes,
+        selector=selector,
+        classwise=classwise or None,
+        n_components=components,
+        costs=parsed(costs),
+        distance=method,
+    )
+    options |= given(like=like, name=name, seed=seed, replace=replace, n_jobs=jobs)
+    with connect(env_file) as store:
+        report(asking(lambda ok: store.embed(dataset, cascade=ok, **options), yes).attrs, as_json)
+
+
+@app.command()
+def distance(
+    dataset: DatasetName,
+    first: Annotated[str, Argument(metavar="GRAPH", help="The id of a graph.")],
+    second: Annotated[str, Argument(metavar="OTHER", help="The id of another.")],
+    costs: Costs = None,
+    method: Distance = "refined",
+    as_json: AsJson = False,
+    env_file: EnvFile = None,
+) -> None:
+    """Show the edit distance between two graphs, and the edits."""
+    with connect(env_file) as store:
+        path = store.distance(dataset, first, second, costs=parsed(costs), method=method)
+    operations = [operation._asdict() for operation in path.operations]
+    if as_json:
+        terminal.print_json({"distance": path.distance, "operations": operations})
+    else:
+        terminal.print_report({"distance": path.distance})
+        terminal.print_table([x for x in operations if x["operation"] != "keep"], "No edits.")
+
+
+@app.command()
+def similar(
+    dataset: DatasetName,
+    graph: Annotated[str, Argument(metavar="GRAPH", help="The id of a graph.")],
+    top: Annotated[int, Option(min=1, help="How many to list.")] = 10,
+    costs: Costs = None,
+    method: Distance = "refined",
+    jobs: Jobs = -1,
+    as_json: AsJson = False,
+    env_file: EnvFile = None,
+) -> None:
+    """List the graphs nearest to one by edit distance."""
+    with connect(env_file) as store:
+        table = store.similar(
+            dataset, graph, top=top, costs=parsed(costs), method=method, n_jobs=jobs
+        )
+    rows(table.to_dict("records"), as_json)
 
 
 @app.command()

@@ -50,6 +50,18 @@ overload(prefetch, jit_options={"_nrt": False}, strict=False)(
 )
 
 
+def count_bits(word: np.uint64) -> int:
+    return int(word).bit_count()
+
+
+@intrinsic
+def _count_bits(context: Any, word: Any) -> Any:
+    return types.int64(types.uint64), lambda _, builder, __, words: builder.ctpop(words[0])
+
+
+overload(count_bits, strict=False)(lambda word: lambda word: _count_bits(word))
+
+
 def record(**fields: Any) -> np.dtype:
     """Declare a row type, whose fields a kernel reads by name."""
     return np.dtype(list(fields.items()), align=True)

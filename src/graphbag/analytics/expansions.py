@@ -25,7 +25,7 @@ class KernelExpansion:
     centres: np.ndarray
     weights: np.ndarray
     gamma: float
-    intercept: float = 0.0
+    intercept: Any = 0.0  # a number, or one for each column of the weights
 
     @staticmethod
     def of_svm(svm: Any) -> "KernelExpansion":
@@ -39,14 +39,14 @@ class KernelExpansion:
             @ self.weights
             for i in range(0, len(rows), BLOCK)
         ]
-        return np.concatenate([np.empty(0), *blocks]) + self.intercept
+        return np.concatenate([self.weights[:0], *blocks]) + self.intercept
 
 
 @storable("linear function")
 @dataclass(frozen=True, eq=False)
 class LinearFunction:
     weights: np.ndarray
-    intercept: float
+    intercept: Any
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
         return rows @ self.weights + self.intercept

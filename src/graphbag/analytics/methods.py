@@ -9,6 +9,8 @@ from sklearn.model_selection import ParameterGrid
 from graphbag.analytics.bags.baselines import OneClassSVM, PositiveNaiveBayes, PuGL, PuMIL
 from graphbag.analytics.bags.classifier import BagClassifier
 from graphbag.analytics.bags.pumgl import PuMGL
+from graphbag.analytics.embedding.classifier import METHODS, PrototypeClassifier
+from graphbag.core.dataset import Dataset
 from graphbag.core.errors import InputError, require_choice, some
 
 BAG_METHODS: dict[str, Callable[[], Any]] = {
@@ -20,6 +22,19 @@ BAG_METHODS: dict[str, Callable[[], Any]] = {
     "pnb": PositiveNaiveBayes,
     "ocsvm": OneClassSVM,
 }
+CLASS_METHODS: dict[str, Callable[[], Any]] = {x: partial(PrototypeClassifier, x) for x in METHODS}
+
+
+def learns_bags(data: Dataset, names: Sequence[str]) -> bool:
+    """Bag labels select a bag learner, and otherwise classes a classifier, unless one is named."""
+    names_classifier = any(name in CLASS_METHODS and name not in BAG_METHODS for name in names)
+    if data.has_labels and not (names_classifier and data.has_classes):
+        return True
+    if not data.has_classes or any(
+        name in BAG_METHODS and name not in CLASS_METHODS for name in names
+    ):
+        raise InputError("No bag is labelled. Load the data with --label-column and --positive.")
+    return False
 
 
 def learner(

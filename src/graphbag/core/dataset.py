@@ -74,13 +74,11 @@ class Dataset:
 
     @property
     def has_classes(self) -> bool:
-        return any(value is not None for value in self.classes)
+        return bool(self.classified.any())
 
-    def graph_number(self, graph_id: object) -> int:
-        return number_of(self.ids, graph_id, "graph")
-
-    def bag_number(self, bag_id: object) -> int:
-        return number_of(self.bag_ids, bag_id, "bag")
+    @property
+    def classified(self) -> np.ndarray:
+        return np.array([value is not None for value in self.classes], dtype=bool)
 
     def counts(self) -> dict[str, int]:
         return {

@@ -56,19 +56,29 @@ class File:
 def files_at(path: Path) -> list[File]:
     with _reading(str(path)):
         if path.is_dir():
-            inside = sorted(item for item in path.rglob("*") if item.is_file())
-            found = [_on_disk(item, item.relative_to(path).as_posix()) for item in inside]
-        elif path.name.lower().endswith(".zip"):
-            found = zip_members(_on_disk(path, path.name))
-        elif path.name.lower().endswith(_TAR_ENDINGS):
-            found = _tar_members(path)
+            inside = (item for item in sorted(path.rglob("*")) if item.is_file())
+            named = [(item, item.relative_to(path).as_posix()) for item in inside]
+            found = [
+                x for item, name in named if not _is_clutter(name) for x in _contents(item, name)
+            ]
         else:
             path.stat()
-            return [_on_disk(path, path.name)]
-    found = [file for file in found if not _is_clutter(file.name)]
+            found = _contents(path, path.name)
     if not found:
         raise InputError(f"{path} holds no files.")
     return found
+
+
+def _contents(path: Path, name: str) -> list[File]:
+    """Return an archive's files, as if it were unpacked where it lies; or else the file itself."""
+    if name.lower().endswith(".zip"):
+        members = zip_members(_on_disk(path, name))
+    elif name.lower().endswith(_TAR_ENDINGS):
+        members = _tar_members(path)
+    else:
+        return [_on_disk(path, name)]
+    folder = PurePosixPath(name).parent
+    return [File(str(folder / x.name), x.fetch) for x in members if not _is_clutter(x.name)]
 
 
 def one_file(path: Path | str) -> File:

@@ -9,7 +9,7 @@ from typing import Any
 
 from graphbag.core.dataset import Dataset
 from graphbag.core.errors import InputError, require_choice, some
-from graphbag.loaders import columns, limits, tables, tu
+from graphbag.loaders import columns, gxl, limits, tables, tu
 from graphbag.loaders.bagging import to_dataset
 from graphbag.loaders.files import File, files_at
 from graphbag.loaders.records import Options, Reading, Records
@@ -22,7 +22,7 @@ ONE_FILE = {
     "smi": ("molecules", "read_smi", (".smi", ".smiles", ".ism")),
     "table": ("formats", "read_rows", tables.SUFFIXES),
 }
-FORMATS = ("tu", *ONE_FILE)
+FORMATS = ("tu", "gxl", *ONE_FILE)
 _OPENINGS = {"gspan": r"t\s+(#|\d)", "nel": r"[nv]\s+\d+\s", "sdf": r"M  END"}
 
 
@@ -77,6 +77,11 @@ def _read_records(files: list[File], reading: Reading) -> Records:
     markers = [file for file in files if str(file.path).lower().endswith(tu.MARKER)]
     if wanted == "tu" or (markers and not wanted):
         return tu.read_tu(_chosen(markers, reading), files, reading)
+    drawings = [file for file in files if file.suffix == ".gxl"]
+    if wanted == "gxl" or (drawings and not wanted):
+        folders = {file.path.parent: File(f"{file.path.parent}", file.fetch) for file in drawings}
+        folder = _chosen(list(folders.values()), reading).name
+        return gxl.read_gxl([file for file in files if str(file.path.parent) == folder], reading)
     if len(files) > 1:
         files = [file for file in files if _format_of(file) and wanted in (None, _format_of(file))]
     file = _chosen(files, reading)

@@ -22,6 +22,8 @@ class Options:
     label_column: str | None = None
     id_column: str | None = None
     smiles_column: str | None = None
+    vertex_label: str | None = None
+    edge_label: str | None = None
     positive: Values = ()
     negative: Values = ()
     directed: bool = False

@@ -1,14 +1,18 @@
-"""A run's results to nodes: subgraphs, iterations, the model and predictions."""
+"""A run's results to nodes: subgraphs, iterations, the model, predictions and vectors."""
 
+import json
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from graphbag.core import progress
 from graphbag.core.graphs import GraphSet
 from graphbag.core.results import Finding, Iteration, Matches
+from graphbag.queries.catalog import Entry
 from graphbag.queries.database import Database
+from graphbag.queries.datasets import StoredDataset
 from graphbag.queries.drafts import Column, Draft, Targets, key_prefix
 from graphbag.queries.vertices import stored_ids
 
@@ -96,10 +100,6 @@ def write_model(draft: Draft, method: str, encoded: bytes) -> None:
     draft.blob(encoded, owner="Model")
 
 
-def model_key(run: str) -> str:
-    return key_prefix(run, "Model") + "0"
-
-
 def labelling_seen(database: Database, run: str) -> str | None:
     found = database.read(
         "MATCH (:GraphBag {key: $run})-[:SAW]->(seen) RETURN seen.key AS key", run=run
@@ -120,8 +120,54 @@ def write_reasons(draft: Draft, model_run: str, contributions: np.ndarray, most:
     )
 
 
-def write_predictions(
-    draft: Draft, columns: Mapping[str, Column], of: Targets, witnesses: Targets | None
+def write_predictions(draft: Draft, columns: Mapping[str, np.ndarray], **links: Targets) -> None:
+    with progress.task("Writing predictions"):
+        ranked: dict[str, Column] = {**columns, "rank": range(1, len(columns["label"]) + 1)}
+        draft.nodes("Prediction", "PREDICTED", ranked, None, **links)
+
+
+def write_prototypes(draft: Draft, dataset: str, graphs: np.ndarray) -> None:
+    ranks = {"rank": range(1, len(graphs) + 1)}
+    draft.nodes("Prototype", "SELECTED", ranks, IS=Targets(dataset, "Graph", graphs))
+
+
+def write_embeddings(
+    draft: Draft, dataset: str, vectors: np.ndarray, distances: np.ndarray
 ) -> None:
-    links = {"OF": of} | ({"WITNESS": witnesses} if witnesses else {})
-    draft.nodes("Prediction", "PREDICTED", columns, None, **links)
+    columns = {
+        "vector": vectors,
+        "nearest": distances.argmin(axis=1) + 1,
+        "distance": distances.min(axis=1),
+    }
+    with progress.task("Writing vectors"):
+        draft.nodes(
+            "Embedding", "EMBEDDED", columns, OF=Targets(dataset, "Graph", range(len(vectors)))
+        )
+
+
+def publish(
+    draft: Draft,
+    kind: str,
+    on: StoredDataset,
+    summary: Mapping[Any, Any],
+    *,
+    model: Entry | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    **properties: Any,
+) -> None:
+    """Publish a run, which either has `parameters` of its own or used the `model` of another."""
+    links = {"ON": on.key, "SAW": on.labelling.key}
+    if model:
+        links["USED"], properties["method"] = (
+            key_prefix(model.key, "Model") + "0",
+            model.details["method"],
+        )
+    else:
+        properties["parameters"] = json.dumps(parameters, default=_plain)
+    draft.publish(
+        {"kind": kind, "summary": json.dumps(summary, default=_plain), **properties}, **links
+    )
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else vars(value)

@@ -1,6 +1,5 @@
 """`mine`."""
 
-import json
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from graphbag.core import progress
 from graphbag.core.bags import POSITIVE
 from graphbag.core.dataset import TEST, Dataset
 from graphbag.core.results import Finding
-from graphbag.queries import catalog
+from graphbag.queries import catalog, runs
 from graphbag.workflows.findings import write_findings
 from graphbag.workflows.store import Store
 
@@ -59,16 +58,7 @@ def mine(
         write_findings(
             draft, stored.key, data.graphs, findings, Matcher([f.subgraph for f in findings]).locate
         )
-        draft.publish(
-            {
-                "kind": "mine",
-                "method": method,
-                "parameters": json.dumps(parameters),
-                "summary": json.dumps(summary),
-            },
-            ON=stored.key,
-            SAW=stored.labelling.key,
-        )
+        runs.publish(draft, "mine", stored, summary, method=method, parameters=parameters)
     table = pd.DataFrame(
         {
             "rank": range(1, len(best) + 1),

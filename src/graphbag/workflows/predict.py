@@ -1,6 +1,5 @@
 """`predict`."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from graphbag.workflows.scoring import FINAL, Scoring
 from graphbag.workflows.store import Store
 
 EXPLAINED, REASONS = 2_000, 5  # the budget of :BECAUSE: bags, and links from each
+WRITTEN_TO_FILE = ("bag", "graph", "probability", "label", "witness")
 
 
 def predict(
@@ -25,55 +25,75 @@ def predict(
     name: str | None = None,
     output: Path | str | None = None,
 ) -> pd.DataFrame:
-    """Score every bag and store the predictions. Return them, best first; `attrs` name the run."""
+    """Score every bag, or classify every graph, and store the predictions.
+
+    Return them, likeliest first; the table's `attrs` name the run.
+    """
     path = output_path(output, TABLE_SUFFIXES) if output else None
-    scoring = Scoring(store, model, dataset)
-    run, stored = scoring.run, scoring.stored
-    claim = _claim(store, name, model, dataset)
-    data = stored.pull()
+    scoring, claim = Scoring(store, model, dataset), _claim(store, name, model, dataset)
+    table = (_rank_bags if scoring.scores_bags else _classify_graphs)(store, scoring, claim)
+    table.attrs = {"run": claim.name, "model": model, "dataset": dataset} | table.attrs
+    if path:
+        write_table(table[[column for column in WRITTEN_TO_FILE if column in table]], path)
+    return table
+
+
+def _rank_bags(store: Store, scoring: Scoring, claim: catalog.Claim) -> pd.DataFrame:
+    data, key = scoring.stored.pull(), scoring.stored.key
     assessment = scoring.assess(data)
-    order = np.lexsort((-assessment.scores, -assessment.probabilities))
+    order = np.argsort(-assessment.scores, kind="stable")
+    witnesses = assessment.witnesses[order]
     table = pd.DataFrame(
         {
             "bag": data.bag_ids[order],
             "probability": assessment.probabilities[order],
             "label": np.where(assessment.positive[order], POSITIVE, NEGATIVE),
-            "witness": data.ids[assessment.witnesses[order]],
+            "witness": data.ids[witnesses],
             "score": assessment.scores[order],
             "known": data.labels[order],
             "out_of_fold": scoring.folds[order] != FINAL,
         }
     )
-    summary = {"bags": len(table), "called_positive": int(assessment.positive.sum())}
+    table.attrs = {"bags": len(table), "called_positive": int(assessment.positive.sum())}
+    contributions = scoring.contributions(order[:EXPLAINED], data.graphs[witnesses[:EXPLAINED]])
+    with store.drafting(claim, "Run") as draft:
+        columns = {x: table[x].to_numpy() for x in ("score", "probability", "label", "out_of_fold")}
+        runs.write_predictions(
+            draft, columns, OF=Targets(key, "Bag", order), WITNESS=Targets(key, "Graph", witnesses)
+        )
+        runs.write_reasons(draft, scoring.run.key, contributions, REASONS)
+        runs.publish(draft, "predict", scoring.stored, table.attrs, model=scoring.run)
     if len(table) > EXPLAINED:
         progress.note(
             f"The first {EXPLAINED:,} predictions get :BECAUSE links; `explain` works for all."
         )
     for warning in scoring.model.summary().get("notes", ()):
         progress.note(warning)
-    with store.drafting(claim, "Run") as draft:
-        columns = {
-            name: table[name].to_numpy()
-            for name in ("score", "probability", "label", "out_of_fold")
+    return table
+
+
+def _classify_graphs(store: Store, scoring: Scoring, claim: catalog.Claim) -> pd.DataFrame:
+    data = scoring.stored.pull()
+    probabilities = scoring.model.predict_proba(data.graphs)
+    order = np.argsort(-probabilities.max(axis=1), kind="stable")
+    best, labels = (
+        probabilities.max(axis=1)[order],
+        scoring.model.classes_[probabilities.argmax(axis=1)][order],
+    )
+    table = pd.DataFrame(
+        {
+            "graph": data.ids[order],
+            "probability": best,
+            "label": labels,
+            "known": data.classes[order],
+            "split": data.splits[order],
         }
-        runs.write_predictions(
-            draft,
-            columns | {"rank": range(1, len(table) + 1)},
-            Targets(stored.key, "Bag", order),
-            Targets(stored.key, "Graph", assessment.witnesses[order]),
-        )
-        best = order[:EXPLAINED]
-        contributions = scoring.contributions(best, data.graphs[assessment.witnesses[best]])
-        runs.write_reasons(draft, run.key, contributions, REASONS)
-        draft.publish(
-            {"kind": "predict", "method": run.details["method"], "summary": json.dumps(summary)},
-            ON=stored.key,
-            USED=runs.model_key(run.key),
-            SAW=stored.labelling.key,
-        )
-    if path:
-        write_table(table[["bag", "probability", "label", "witness"]], path)
-    table.attrs = {"run": claim.name, "model": model, "dataset": dataset, **summary}
+    )
+    table.attrs = {"graphs": len(table)}
+    with store.drafting(claim, "Run") as draft:
+        columns = {"score": best, "probability": best, "label": labels}
+        runs.write_predictions(draft, columns, OF=Targets(scoring.stored.key, "Graph", order))
+        runs.publish(draft, "predict", scoring.stored, table.attrs, model=scoring.run)
     return table
 
 

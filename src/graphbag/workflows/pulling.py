@@ -16,10 +16,12 @@ def dataset(store: Store, name: str) -> Dataset:
 
 def model(store: Store, name: str) -> Any:
     """Return a stored model as a fitted estimator."""
-    return model_of(store, catalog.find(store.database, name, "train"))
+    return model_of(store, catalog.find(store.database, name, "train", "embed"))
 
 
 def model_of(store: Store, run: catalog.Entry) -> Any:
     import graphbag.analytics.methods  # noqa: F401  (the codec must know every class)
 
+    if "model" in run.details:
+        return model(store, run.details["model"])
     return codec.decode(read_blob(store.database, run.key))

@@ -26,7 +26,8 @@ class Scoring:
 
     def __init__(self, store: Store, model: str, dataset: str) -> None:
         self.run, self.stored = catalog.find(store.database, model, "train"), store.stored(dataset)
-        self.model = model_of(store, self.run)
+        self.model = model_of(store, self.run).set_params(n_jobs=-1)
+        self.scores_bags = hasattr(self.model, "assess")
         self.folds = np.full(self.stored.entry.details["bags"], FINAL)
         seen = runs.labelling_seen(store.database, self.run.key)
         if hasattr(self.model, "oof_") and seen == self.stored.labelling.key:

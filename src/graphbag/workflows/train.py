@@ -1,14 +1,12 @@
 """`train`."""
 
-import json
 from typing import Any
 
 import numpy as np
 
-from graphbag.analytics import methods
+from graphbag.analytics.methods import BAG_METHODS, CLASS_METHODS, learner, learns_bags
 from graphbag.core import codec
-from graphbag.core.dataset import TEST
-from graphbag.core.errors import InputError
+from graphbag.core.dataset import TEST, VALIDATION
 from graphbag.queries import runs
 from graphbag.queries.datasets import label_counts
 from graphbag.workflows.findings import write_findings
@@ -27,32 +25,36 @@ def train(
     n_jobs: int | None = -1,
     **parameters: Any,
 ) -> dict[str, Any]:
-    """Train a model on all but the test split. Further keywords set the estimator's parameters."""
+    """Train on all but the test split: on bag labels if there are any, and else on graph classes.
+
+    Further keywords set the estimator's parameters.
+    """
     stored, claim = store.stored(dataset), store.claim(name, "Run", replace, cascade)
     data = stored.pull()
-    if not data.has_labels:
-        raise InputError(f"No bag of {dataset!r} is labelled. Load it with --positive.")
-    model = methods.learner(
-        methods.BAG_METHODS, method, parameters | {"random_state": seed, "n_jobs": n_jobs}
-    )
-    bags = np.flatnonzero(data.bag_splits != TEST)
-    graphs = np.flatnonzero(data.bags.graphs_in(data.bag_splits != TEST))
-    model.fit(data.bags[bags], data.labels[bags])
-
-    summary = {
-        "bags": len(bags),
-        **label_counts(data.labels[bags]),
-        "subgraphs": len(model.findings_),
-    }
+    on_bags = learns_bags(data, [method])
+    parameters |= {"random_state": seed, "n_jobs": n_jobs}
+    model = learner(BAG_METHODS if on_bags else CLASS_METHODS, method, parameters)
+    if on_bags:
+        bags = data.bag_splits != TEST
+        graphs = np.flatnonzero(data.bags.graphs_in(bags))
+        model.fit(data.bags[bags], data.labels[bags])
+        summary = {"bags": int(bags.sum()), **label_counts(data.labels[bags])}
+        summary["subgraphs"] = len(model.findings_)
+    else:
+        graphs = np.flatnonzero(data.classified & (data.splits != TEST))
+        model.fit(data.graphs[graphs], data.classes[graphs], data.splits[graphs] == VALIDATION)
+        summary = {"graphs": len(graphs)}
     summary |= model.summary()
+
     with store.drafting(claim, "Run") as draft:
-        write_findings(draft, stored.key, data.graphs, model.findings_, model.locate)
-        runs.write_iterations(draft, stored.key, getattr(model, "iterations_", ()), bags, graphs)
+        if on_bags:
+            write_findings(draft, stored.key, data.graphs, model.findings_, model.locate)
+            iterations = getattr(model, "iterations_", ())
+            runs.write_iterations(draft, stored.key, iterations, np.flatnonzero(bags), graphs)
+        else:
+            runs.write_prototypes(draft, stored.key, graphs[model.prototype_indices_])
         runs.write_model(draft, method, codec.encode(model))
-        draft.publish(
-            {"kind": "train", "method": method, "seed": seed}
-            | {"parameters": json.dumps(model.get_params()), "summary": json.dumps(summary)},
-            ON=stored.key,
-            SAW=stored.labelling.key,
+        runs.publish(
+            draft, "train", stored, summary, method=method, parameters=model.get_params(), seed=seed
         )
     return {"run": name, "method": method, "dataset": dataset} | summary

@@ -82,10 +82,11 @@ class PositiveNaiveBayes(PaperLearner):
         min_support: int | float = 0.15,
         max_edges: int | None = 10,
         prior: float = 0.5,
+        features: str = "auto",
         random_state: Any = 0,
         n_jobs: int | None = 1,
     ) -> None:
-        super().__init__(n_features, min_support, max_edges, random_state, n_jobs)
+        super().__init__(n_features, min_support, max_edges, features, random_state, n_jobs)
         self.prior = prior
 
     def _learn(self, bags: BagSet, labels: np.ndarray) -> Learnt:

@@ -14,6 +14,7 @@ from graphbag.analytics.bags.base import BagLearner
 from graphbag.analytics.bags.calibration import best_threshold, calibrate, has_signal
 from graphbag.analytics.bags.noisy_or import bag_logits, fit_noisy_or
 from graphbag.analytics.compiled import in_threads
+from graphbag.analytics.embedding.features import PrototypeFeatures, wants_prototypes
 from graphbag.analytics.neighbourhoods import Neighbourhoods
 from graphbag.analytics.subtrees import SubtreeFeatures
 from graphbag.core import progress, ragged
@@ -27,6 +28,8 @@ FOLDS = 6
 ALPHA = 0.6
 FIRST_SCALE, SECOND_SCALE = 2.5, 6.0
 SIZE_POWER = 1.5  # an unlabeled bag of many graphs is stronger evidence than one of few
+PROTOTYPES, PROTOTYPE_WEIGHT = 200, 2.0
+PROTOTYPE_CELLS = 20_000_000  # so a large set gets fewer prototypes
 MAX_TRAINING_VERTICES = 1_500_000
 
 
@@ -36,6 +39,8 @@ class BagClassifier(BagLearner):
 
     `prior` is the share of positives among the training bags, if it is known. `radius` bounds the
     neighbourhoods that serve as features; by default it is 3, or 0 where labels are very varied.
+    Graphs with continuous attributes also get their likeness to prototypes as features; `features`
+    can force that (`prototypes`) or forbid it (`subgraphs`).
 
     After `fit`: `signal_` says whether the labels can be told from chance; `prior_` and
     `prior_interval_` (90%) estimate the share of positives, and are None without a signal;
@@ -48,11 +53,13 @@ class BagClassifier(BagLearner):
         self,
         prior: float | None = None,
         radius: int | None = None,
+        features: str = "auto",
         random_state: Any = 0,
         n_jobs: int | None = 1,
     ) -> None:
         self.prior = prior
         self.radius = radius
+        self.features = features
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -64,7 +71,7 @@ class BagClassifier(BagLearner):
         self.folds_ = _stratified_folds(labels, sample, rng)
         some = bags if sample.all() else bags[sample]
         with progress.task("Training", 4) as advance:
-            self.features_, matrix = SubtreeFeatures.fit(some.graphs, self.radius)
+            matrix = self._fit_features(some.graphs, rng)
             advance(1)
             targets = self._soft_labels(
                 matrix, some, labels[sample], self.folds_[sample], some is bags
@@ -82,6 +89,25 @@ class BagClassifier(BagLearner):
                 self.features_, some, labels[sample], self.fold_coef_
             )
             advance(1)
+
+    def _fit_features(self, graphs: GraphSet, rng: np.random.RandomState) -> sparse.csr_array:
+        self.features_, matrix = SubtreeFeatures.fit(graphs, self.radius)
+        self.prototypes_ = None
+        if wants_prototypes(self.features, graphs, only_if_unlabelled=False):
+            count = min(PROTOTYPES, max(20, PROTOTYPE_CELLS // len(graphs)))
+            self.prototypes_ = PrototypeFeatures.fit(graphs, count, rng, self.n_jobs)
+        return self._transform(graphs, matrix)
+
+    def _transform(
+        self, graphs: GraphSet, subtrees: sparse.csr_array | None = None
+    ) -> sparse.csr_array:
+        subtrees = self.features_.transform(graphs) if subtrees is None else subtrees
+        if self.prototypes_ is None:
+            return subtrees
+        likeness = sparse.csr_array(
+            PROTOTYPE_WEIGHT * self.prototypes_.transform(graphs), dtype=np.float32
+        )
+        return sparse.hstack([subtrees, likeness], format="csr")
 
     def _soft_labels(
         self,
@@ -113,7 +139,7 @@ class BagClassifier(BagLearner):
         self, bags: BagSet, labels: np.ndarray, matrices: list[sparse.csr_array] | None
     ) -> None:
         """Score each bag by the model of its own fold, and learn from that what a score means."""
-        blocks = matrices or in_threads(self.features_.transform, bags.graphs.chunks(), self.n_jobs)
+        blocks = matrices or in_threads(self._transform, bags.graphs.chunks(), self.n_jobs)
         by_fold = np.vstack([block @ self.fold_coef_ for block in blocks]) + self.fold_intercept_
         member_scores = by_fold[bags.members, np.repeat(self.folds_, bags.sizes)]
         raw = bag_logits(bags, member_scores)
@@ -167,7 +193,7 @@ class BagClassifier(BagLearner):
         return float(self.intercept_), *evidence.parts_of(self.features_, graph, self.coef_)
 
     def _graph_scores(self, graphs: GraphSet) -> np.ndarray:
-        return self.features_.transform(graphs) @ self.coef_ + np.float64(self.intercept_)
+        return self._transform(graphs) @ self.coef_ + np.float64(self.intercept_)
 
     def _pool(
         self, bags: BagSet, member_scores: np.ndarray

@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 from sklearn.svm import SVC
+from sklearn.utils import check_random_state
 
 from graphbag.analytics.bags.base import BagLearner
 from graphbag.analytics.bags.evidence import Part, bag_supports
+from graphbag.analytics.embedding.features import PrototypeFeatures, wants_prototypes
 from graphbag.analytics.expansions import KernelExpansion, Sigmoid
 from graphbag.analytics.mining.matching import Matcher
 from graphbag.analytics.mining.miner import mine
@@ -25,7 +27,11 @@ Learnt = tuple[np.ndarray, Callable[[np.ndarray], np.ndarray], np.ndarray]
 
 
 class PaperLearner(BagLearner):
-    """A bag is positive if any of its graphs is, and is ranked by its mean graph score."""
+    """A bag is positive if any of its graphs is, and is ranked by its mean graph score.
+
+    Graphs with continuous attributes and no labels have no subgraphs worth the name, so their
+    features are their likeness to m prototypes; `features` can force or forbid that.
+    """
 
     function_: Callable[[np.ndarray], np.ndarray]
     sigmoid_: Sigmoid
@@ -35,12 +41,14 @@ class PaperLearner(BagLearner):
         n_features: int = 60,
         min_support: int | float = 0.15,
         max_edges: int | None = 10,
+        features: str = "auto",
         random_state: Any = 0,
         n_jobs: int | None = 1,
     ) -> None:
         self.n_features = n_features
         self.min_support = min_support
         self.max_edges = max_edges
+        self.features = features
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -55,6 +63,10 @@ class PaperLearner(BagLearner):
                 f"as the paper's methods "
                 f"take quadratic time, and there are {len(bags.graphs):,}. Use the default method."
             )
+        self.prototypes_, self.findings_ = None, []
+        if wants_prototypes(self.features, bags.graphs, only_if_unlabelled=True):
+            rng = check_random_state(self.random_state)
+            self.prototypes_ = PrototypeFeatures.fit(bags.graphs, self.n_features, rng, self.n_jobs)
         features, self.function_, compared = self._learn(bags, labels)
         scores = bags.mean(self.function_(features))
         self.sigmoid_ = Sigmoid.fit(scores[compared], labels[compared] == POSITIVE)
@@ -69,6 +81,8 @@ class PaperLearner(BagLearner):
 
     def _choose_features(self, graphs: GraphSet, mined: GraphSet, **goal: Any) -> np.ndarray:
         """Keep the best m subgraphs of `mined`, and return the features of `graphs`."""
+        if self.prototypes_:
+            return self._features(graphs)
         found = mine(
             mined, self.min_support, self.max_edges, self.n_jobs, top=self.n_features, **goal
         )
@@ -84,6 +98,8 @@ class PaperLearner(BagLearner):
         return features.astype(float)
 
     def _features(self, graphs: GraphSet) -> np.ndarray:
+        if self.prototypes_:
+            return self.prototypes_.similarities(graphs)
         return Matcher(self.subgraphs_).contains(graphs).toarray().astype(float)
 
     def _graph_scores(self, graphs: GraphSet) -> np.ndarray:
@@ -102,10 +118,10 @@ class PaperLearner(BagLearner):
     def contributions(self, graphs: GraphSet) -> np.ndarray:
         """Return how far each graph's score would fall without each subgraph."""
         features = self._features(graphs)
-        graph, subgraph = features.nonzero()
+        graph, subgraph = features[:, : len(self.findings_)].nonzero()
         without = features[graph]
         without[np.arange(len(graph)), subgraph] = 0
-        falls = np.zeros_like(features)
+        falls = np.zeros((len(graphs), len(self.findings_)))
         falls[graph, subgraph] = self.function_(features)[graph] - self.function_(without)
         return falls
 
@@ -118,7 +134,7 @@ class PaperLearner(BagLearner):
         shares = np.zeros(len(graph.vertices))
         for _, fall, vertices, _ in parts:
             shares[vertices] += fall / len(vertices)
-        return float(self.function_(np.zeros((1, len(subgraphs))))[0]), parts, shares
+        return float(self.function_(0 * self._features(graph))[0]), parts, shares
 
 
 def balanced_svm(

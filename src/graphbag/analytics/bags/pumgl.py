@@ -34,10 +34,11 @@ class PuMGL(PaperLearner):
         max_edges: int | None = 10,
         max_iter: int = 10,
         pruning: str = "tight",
+        features: str = "auto",
         random_state: Any = 0,
         n_jobs: int | None = 1,
     ) -> None:
-        super().__init__(n_features, min_support, max_edges, random_state, n_jobs)
+        super().__init__(n_features, min_support, max_edges, features, random_state, n_jobs)
         self.max_iter = max_iter
         self.pruning = pruning
 

@@ -29,7 +29,7 @@ def draw_bags(
     """
     require_count("The number of bags", count, 8)
     rng = np.random.default_rng(seed)
-    known = np.array([value is not None for value in data.classes])
+    known = data.classified
     kinds = [rng.permutation(np.flatnonzero(known & (active == side))) for side in (True, False)]
     if min(map(len, kinds)) < 2:
         raise InputError("Drawing bags needs at least two positive graphs and two others.")

@@ -1,0 +1,1 @@
+"""Prototype selection, the embedding, and the classifiers of whole graphs."""
