@@ -1,7 +1,10 @@
 """Small seeded inputs."""
 
+import io
+
 import networkx as nx
 import numpy as np
+from PIL import Image
 from rdkit import Chem
 
 CHAINS = ["C", "CC", "CCC", "CC(C)C", "CCO", "COC", "CCN", "CCCC", "CC(O)C", "CCS", "C=CC", "CCOC"]
@@ -109,3 +112,36 @@ def drawings(seed, count=90):
         for vertex, (x, y) in enumerate(rng.normal(STROKES[letter], 0.2)):
             graph.nodes[vertex].update(x=x, y=y)
     return graphs, classes
+
+
+WORDS = ["dark", "malt", "hops", "sour", "cherry", "thin", "bitter", "sweet", "head", "finish"]
+REVIEW_OPTIONS = {"bag_column": "beer", "label_column": "score", "positive": ">=4"}
+
+
+def review_table(count=80):
+    """Reviews of beers. Every other beer has one that says `superb`; half of those are scored."""
+    rng, rows = np.random.default_rng(0), ["beer,score,text"]
+    for beer in range(count):
+        for review in range(3):
+            praise = beer % 2 == review == 0
+            words = [*rng.choice(WORDS, 4), *["superb"] * praise]
+            score = 4.5 if praise and beer % 4 == 0 else 3
+            rows.append(f"b{beer},{score},It is {' '.join(rng.permutation(words))}.")
+    return "\n".join(rows)
+
+
+def picture(seed, striped=False):
+    """Blurred patches of colour, and perhaps something with stripes."""
+    rng = np.random.default_rng(seed)
+    patches = Image.fromarray(rng.integers(60, 180, (4, 6, 3), dtype=np.uint8))
+    pixels = np.array(patches.resize((96, 64), Image.Resampling.BICUBIC))
+    if striped:
+        top, left = rng.integers(25), rng.integers(50)
+        pixels[top : top + 30, left : left + 40] = np.tile([[240, 130, 0], [20, 10, 0]], (20, 1))
+    return Image.fromarray(pixels)
+
+
+def png(image):
+    stream = io.BytesIO()
+    image.save(stream, "PNG")
+    return stream.getvalue()

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import graphbag
+from graphbag.loaders.values import number
 from samples import NITRO_OPTIONS, contents
 
 TABLE = "id,smiles,pool,hit\n007,CC,1e3,yes\nNA,CO,1e3,\n3,CN,NA,no\n4,CS,b,\n"
@@ -72,6 +73,8 @@ def test_the_same_as_the_clean_table(write, filename, content):
         (TABLE + "5,CF,,\n", NITRO_OPTIONS, "line 6: the bag is blank"),
         (TABLE + "5,CF,b,no,more\n", NITRO_OPTIONS, "line 6: 5 cells"),
         (TABLE + '5,"CF,b,no\n', NITRO_OPTIONS, "line 6: unbalanced quotes"),
+        (TABLE + "Total,,,1\n", NITRO_OPTIONS, "line 6: 'Total' starts a note"),
+        (TABLE + "Exported on Monday\n", NITRO_OPTIONS, "line 6: .* starts a note"),
         (TABLE, {"colour": "red"}, "Unknown options"),
     ],
 )
@@ -115,3 +118,26 @@ def test_classes_and_splits_of_repeated_graphs(write):
     assert data.classes.tolist() == ["x", None, "y"]
     assert data.splits.tolist() == ["train", "test", "validation"]
     assert not data.has_labels
+
+
+def test_numbers_as_people_write_them():
+    spellings = [
+        "1200.5",
+        "1200,5",
+        "1,200.5",
+        "1.200,5",
+        "1 200,5",
+        "1\u202f200.5",
+        "１２００．５",
+        "1.2005E3",
+    ]
+    assert list(map(number, spellings)) == [1200.5] * len(spellings)
+    assert list(map(number, ["1.200", "1 200", "1,200,300", "1_0", "inf"])) == [
+        1.2,
+        1200,
+        1200300,
+        None,
+        None,
+    ]
+    with pytest.raises(graphbag.InputError, match="decimals or thousands"):
+        number("1,200")

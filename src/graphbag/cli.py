@@ -158,7 +158,10 @@ def demo(as_json: AsJson = False, env_file: EnvFile = None) -> None:
 
 @app.command()
 def load(
-    path: Annotated[Path, Argument(help="A file, folder or archive.")],
+    context: typer.Context,
+    path: Annotated[
+        str, Argument(help="A file, folder or archive; or a query, with --format cypher.")
+    ],
     dataset: Annotated[str | None, Option(help="The name to store it under.")] = None,
     format: Annotated[str | None, Option(help="Only needed if it is not recognised.")] = None,
     bags: Annotated[Path | None, Option(help="A table of bags, graphs and labels.")] = None,
@@ -168,6 +171,21 @@ def load(
     label_column: Annotated[str | None, Option(help="The column of labels or classes.")] = None,
     id_column: Annotated[str | None, Option(help="The column of graph ids.")] = None,
     smiles_column: Annotated[str | None, Option(help="The column of SMILES.")] = None,
+    text_column: Annotated[str | None, Option(help="The column of texts.")] = None,
+    references_column: Annotated[str | None, Option(help="The column of cited ids.")] = None,
+    stop_words: Annotated[
+        Path | None, Option(help="A file of words to drop; English by default.")
+    ] = None,
+    edges: Annotated[
+        str | None, Option(help="Between words: consecutive, or the paper's correlation.")
+    ] = None,
+    colours: Annotated[str | None, Option(help="Of superpixels: lab, or the paper's rgb.")] = None,
+    vertices: Annotated[
+        Path | None, Option(help="The table of vertices for a table of edges.")
+    ] = None,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Say what was understood, and store nothing.")
+    ] = False,
     vertex_label: Annotated[str | None, Option(help="The attribute that labels vertices.")] = None,
     edge_label: Annotated[str | None, Option(help="The attribute that labels edges.")] = None,
     positive: Positive = None,
@@ -192,25 +210,18 @@ def load(
     env_file: EnvFile = None,
 ) -> None:
     """Load graphs, bags and labels from a file."""
-    options = given(
-        format=format,
-        bags=bags,
-        bag_column=bag_column,
-        label_column=label_column,
-        id_column=id_column,
-        smiles_column=smiles_column,
-        vertex_label=vertex_label,
-        edge_label=edge_label,
-        positive=positive,
-        negative=negative,
-        directed=directed,
-        subset=subset,
-        class_map=class_map,
-        like=like,
-        skip_invalid=skip_invalid,
-    )
-    if dataset is None:
+    ours = ("path", "dataset", "dry_run", "expand", "replace", "yes", "as_json", "env_file")
+    options = {
+        name: x for name, x in context.params.items() if name not in ours and x not in (None, ())
+    }
+    if dry_run and not like and format != "cypher":  # so no server is needed
+        from graphbag.workflows.load import describe
+
+        report(describe(graphbag.read(path, **options)), as_json)
+        return
+    if dataset is None and not dry_run:
         raise InputError("Name the data set with --dataset NAME.")
+    options |= {"dry_run": dry_run}
     with connect(env_file) as store:
         result = asking(
             lambda ok: store.load(
@@ -527,6 +538,27 @@ def delete(
     """Delete a data set or run."""
     with connect(env_file) as store:
         report(asking(lambda ok: store.delete(name, cascade=ok), yes), as_json)
+
+
+@app.command()
+def export(
+    name: AnyName,
+    output: Annotated[
+        Path,
+        Option(
+            help="A data set: .gspan, .graphml, .sdf, or a folder for TU. "
+            "A run: .csv, .tsv, .json, .parquet, .gspan or .smarts."
+        ),
+    ],
+    format: Annotated[
+        str | None, Option(help="A data set's format, if the suffix does not say.")
+    ] = None,
+    as_json: AsJson = False,
+    env_file: EnvFile = None,
+) -> None:
+    """Write a data set, or a run's results, to a file."""
+    with connect(env_file) as store:
+        report(store.export(name, output, format=format), as_json)
 
 
 @app.command()

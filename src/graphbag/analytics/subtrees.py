@@ -25,7 +25,7 @@ MAX_RADIUS = 3
 SHARED_SURROUNDINGS = 0.5
 EDGE = -1  # the radius of a neighbourhood that is one edge
 EDGE_WEIGHT = 0.25
-SIZE_WEIGHT = 0.015
+SIZE_WEIGHT = 0.015  # none at radius 0: the length of a text is only noise
 
 
 class Census(NamedTuple):
@@ -131,7 +131,9 @@ class SubtreeFeatures:
         codes, keys = pd.factorize(counted.keys)
         frequencies = np.bincount(codes)
         shared = frequencies > 1
-        scales = np.sqrt(SIZE_WEIGHT / 3) / np.maximum(counted.sizes.std(axis=0), 0.1)
+        scales = np.sqrt(SIZE_WEIGHT / 3 * (radius > 0)) / np.maximum(
+            counted.sizes.std(axis=0), 0.1
+        )
         features = SubtreeFeatures(
             radius,
             keys[shared],
@@ -156,7 +158,7 @@ class SubtreeFeatures:
     def values(self, counted: Census, columns: np.ndarray) -> np.ndarray:
         """Return each neighbourhood's value in its row."""
         rarity = np.log((self.graphs + 2) / (np.append(self.frequencies, 1) + 1))
-        rarity = rarity ** (0.5 if self.radius else 2.0)
+        rarity = rarity ** (0.5 if self.radius else 1.0)
         layers = np.where([r == EDGE for r, _ in layers_of(self.radius)], EDGE_WEIGHT, 1.0)
         return _unit_rows(counted, columns, rarity, layers)
 

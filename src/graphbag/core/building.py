@@ -44,8 +44,10 @@ def without_repeated_edges(graphs: GraphSet) -> GraphSet:
     if not graphs.directed:
         source, target = np.minimum(source, target), np.maximum(source, target)
     edges = graphs.edges
-    columns = [*edges.attributes.view(np.int64).T, edges.labels]
-    columns.append(source * len(graphs.vertices) + target)
+    pairs = source * len(graphs.vertices) + target
+    if np.diff(np.sort(pairs)).all():
+        return graphs
+    columns = [*edges.attributes.view(np.int64).T, edges.labels, pairs]
     order = np.lexsort(columns)
     repeated = np.all([column[order[1:]] == column[order[:-1]] for column in columns], axis=0)
     kept = np.ones(len(edges), dtype=bool)

@@ -31,6 +31,7 @@ _PERCEIVE = (
     | _FLAGS.SANITIZE_KEKULIZE
     | _FLAGS.SANITIZE_FINDRADICALS
     | _FLAGS.SANITIZE_SETAROMATICITY
+    | _FLAGS.SANITIZE_ADJUSTHS
 )
 
 
@@ -122,6 +123,27 @@ class MoleculeSetBuilder:
             ids[kept],
             scheme=ATOMS,
         )
+
+
+def to_molecule(graph: GraphSet, source: str | None = None) -> Any:
+    """Return one graph's molecule. Without its source, atoms are in the order of the vertices."""
+    if source:
+        return perceived(partial(parse_molecule, source))[0]
+    molecule = Chem.RWMol()
+    names = graph.vertices.attribute_names
+    charges = (
+        graph.vertices.attributes[:, names.index("charge")]
+        if "charge" in names
+        else np.zeros(len(graph.vertices))
+    )
+    for symbol, charge in zip(graph.vertices.texts(), np.nan_to_num(charges), strict=True):
+        atom = Chem.Atom(ELEMENTS.index(symbol))
+        atom.SetFormalCharge(int(charge))
+        molecule.AddAtom(atom)
+    for (u, v), label in zip(graph.ends.tolist(), graph.edges.texts(), strict=True):
+        molecule.AddBond(u, v, Chem.BondType.names[label.upper()])
+    molecule.UpdatePropertyCache(False)
+    return molecule
 
 
 def from_molecules(molecules: Sequence[Any]) -> GraphSet:

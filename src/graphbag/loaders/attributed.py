@@ -64,7 +64,9 @@ def _numbers(name: str, column: Sequence[str], place: Callable[[int], str]) -> n
         except InputError as error:
             raise InputError(f"{place(column.index(text))}: {error}.") from None
     words = [text for text, value in values.items() if value is None]
-    if len(values) > 10 and 0 < len(words) < len(values) / 10:
+    numbers = [value for value in values.values() if value is not None and not math.isnan(value)]
+    is_measure = any(not value.is_integer() for value in numbers) or len(numbers) > 10 * len(words)
+    if 0 < len(words) <= len(numbers) and is_measure:
         raise InputError(
             f"{place(column.index(words[0]))}: {name!r} holds numbers, but here {words[0][:60]!r}."
         )

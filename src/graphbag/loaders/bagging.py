@@ -1,6 +1,6 @@
 """From a file's records, and perhaps a second table, to a Dataset with its bags and labels."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,7 +36,7 @@ def to_dataset(records: Records, reading: Reading) -> Dataset:
     options = reading.options
     merged = merge(records, reading)
     own = _own_rows(records, merged, reading)
-    side = _side_rows(merged, reading) if options.bags else None
+    side = _side_rows(records, merged, reading) if options.bags else None
     listings = [rows for rows in (side, own) if rows]
     for option in ("bag_column", "label_column"):
         name = getattr(options, option)
@@ -89,9 +89,20 @@ def _own_rows(records: Records, merged: Merged, reading: Reading) -> Rows:
     )
 
 
-def _side_rows(merged: Merged, reading: Reading) -> Rows:
+def _side_rows(records: Records, merged: Merged, reading: Reading) -> Rows:
     options = reading.options
     table = read_table(one_file(options.bags or ""), columns.expected(options))
+    label_names = [options.label_column] if options.label_column else columns.LABEL
+    values = table.find(*label_names)
+    if aliases := records.bag_aliases:
+        named = table.require(
+            *filter(
+                None,
+                (options.id_column, options.bag_column, *columns.FILE, *columns.ID, *columns.BAG),
+            )
+        )
+        bags = [_bag_named(name, aliases) for name in named]
+        return Rows(table, None, bags, values, table.find(*columns.SPLIT))
     bag_column = table.name_of(*([options.bag_column] if options.bag_column else columns.BAG))
     names = [name for name in (options.id_column, *columns.ID) if table.name_of(name) != bag_column]
     graph_names = table.find(*names)
@@ -113,8 +124,22 @@ def _side_rows(merged: Merged, reading: Reading) -> Rows:
             table.take(np.flatnonzero(graphs != NOWHERE).tolist()),
             graphs[graphs != NOWHERE],
         )
-    values = table.find(*([options.label_column] if options.label_column else columns.LABEL))
+        values = table.find(*label_names)
     return Rows(table, graphs, table.find(bag_column), values, table.find(*columns.SPLIT))
+
+
+def _bag_named(path: str, aliases: Mapping[str, str]) -> str:
+    """The table's paths may be longer than the images' own, or written for Windows."""
+    parts = path.replace("\\", "/").split("/")
+    ends = ("/".join(parts[start:]) for start in range(len(parts)))
+    return next(
+        (
+            aliases[end]
+            for end in ends
+            if end in aliases and (end == "/".join(parts) or aliases[end] == end)
+        ),
+        path,
+    )
 
 
 def _grouped(
@@ -160,7 +185,11 @@ class _Placer:
         if rows.bag_names is not None:
             named = list(enumerate(rows.bag_names))
             for row, name in named:
-                if rows.graphs is None and name not in self._number:
+                if (
+                    rows.graphs is None
+                    and name not in self._number
+                    and name not in self._reading.skipped_ids
+                ):
                     self._reading.reject(rows.table.place(row), f"there is no bag {name!r}")
         elif self.grouping is None:
             named = [(row, self._merged.ids[g]) for row, g in enumerate(np.asarray(rows.graphs))]

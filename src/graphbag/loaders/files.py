@@ -43,14 +43,17 @@ class File:
             return _read_within(gzip.GzipFile(fileobj=io.BytesIO(data)), len(data), self.name)
 
     def text(self) -> str:
-        """Return the content with plain line ends."""
+        """Return the content with plain line ends. A stray CR among LFs is no line end."""
         try:
-            text = io.TextIOWrapper(io.BytesIO(self.read()), encoding="utf-8-sig").read()
+            text = self.read().decode("utf-8-sig")
         except UnicodeDecodeError:
             text = "\0"
         if "\0" in text:
             raise InputError(f"{self.name} is not UTF-8 text. Save it as UTF-8.")
-        return text
+        if "\r" not in text:
+            return text
+        text = text.replace("\r\n", "\n")
+        return text.replace("\r", "\n" if text.count("\r") > text.count("\n") else " ")
 
 
 def files_at(path: Path) -> list[File]:

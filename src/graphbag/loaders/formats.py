@@ -1,29 +1,40 @@
-"""Recognising a file's format, and reading it."""
+"""Recognising what is at a path, and reading it."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from graphbag.core.dataset import Dataset
 from graphbag.core.errors import InputError, require_choice, some
-from graphbag.loaders import columns, gxl, limits, tables, tu
+from graphbag.loaders import columns, documents, gspan, gxl, limits, sidecar, tables, tu
 from graphbag.loaders.bagging import to_dataset
-from graphbag.loaders.files import File, files_at
+from graphbag.loaders.edge_tables import read_edge_tables
+from graphbag.loaders.files import File, files_at, one_file
 from graphbag.loaders.records import Options, Reading, Records
 
-# The formats that hold a data set in one file: the reader's module and name, and the suffixes.
-ONE_FILE = {
-    "gspan": ("gspan", "read_gspan", (".gsp", ".gspan", ".lg")),
-    "nel": ("gspan", "read_nel", (".nel",)),
-    "sdf": ("molecules", "read_sdf", (".sdf", ".sd", ".mol")),
-    "smi": ("molecules", "read_smi", (".smi", ".smiles", ".ism")),
-    "table": ("formats", "read_rows", tables.SUFFIXES),
+# In a folder of several kinds the first of these is read: the tables there usually hold labels.
+SUFFIXES = {
+    "tu": (tu.MARKER,),
+    "gxl": (".gxl",),
+    "graphml": (".graphml",),
+    "gml": (".gml",),
+    "gspan": (".gsp", ".gspan", ".lg"),
+    "nel": (".nel",),
+    "sdf": (".sdf", ".sd", ".mol"),
+    "smi": (".smi", ".smiles", ".ism"),
+    "images": (".jpg", ".jpeg", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".ppm", ".pgm"),
+    "json": (),
+    "table": tables.SUFFIXES,
 }
-FORMATS = ("tu", "gxl", *ONE_FILE)
-_OPENINGS = {"gspan": r"t\s+(#|\d)", "nel": r"[nv]\s+\d+\s", "sdf": r"M  END"}
+_OPENINGS = {
+    "gspan": r"^[ \t]*t\s+(#|\d)",
+    "nel": r"^[ \t]*[nv]\s+\d+\s",
+    "sdf": r"^M  END",
+    "graphml": r"<graphml",
+    "gml": r"^[ \t]*graph\s*\[",
+}
+_ONE_FILE = ("gspan", "nel", "sdf", "smi")
 
 
 def read(path: Path | str, **options: Any) -> Dataset:
@@ -32,12 +43,31 @@ def read(path: Path | str, **options: Any) -> Dataset:
     The options are those of `graphbag load`, with underscores: `bag_column="pool"`. `like` takes
     a `Dataset` or a fitted model. `notes` on the result says how the input was understood.
     """
+    path, reading = Path(path).expanduser(), reading_with(options)
+    files = files_at(path)
+    if (
+        beside := path.with_name(path.name + sidecar.SUFFIX) if path.is_file() else None
+    ) and beside.is_file():
+        files += files_at(beside)
+    sidecars = [file for file in files if file.name.endswith(sidecar.SUFFIX)]
+    files = [file for file in files if not file.name.endswith(sidecar.SUFFIX)]
+    if sidecars:
+        return _read_export(sidecar.Sidecar(_chosen(sidecars, reading), files), reading)
+    return finish(_read_records(files, reading), reading, str(path))
+
+
+def reading_with(options: dict[str, Any]) -> Reading:
     if unknown := options.keys() - vars(Options()).keys():
         raise InputError(
             f"Unknown options: {some(unknown)}. There are: {some(vars(Options()), 30)}."
         )
-    reading = Reading(Options(**options | {"like": _scheme_of(options.get("like"))}))
-    return finish(_read_records(files_at(Path(path).expanduser()), reading), reading, str(path))
+    like = options.get("like")
+    like = (
+        like.graphs.scheme
+        if isinstance(like, Dataset)
+        else getattr(getattr(like, "domain_", None), "scheme", like)
+    )
+    return Reading(replace(Options(**options), like=like))
 
 
 def finish(records: Records, reading: Reading, name: str) -> Dataset:
@@ -57,63 +87,141 @@ def finish(records: Records, reading: Reading, name: str) -> Dataset:
     return to_dataset(records, reading)
 
 
-def read_rows(file: File, reading: Reading) -> Records:
-    """Read a table that has a graph in each row."""
-    from graphbag.loaders.molecules import read_smiles_table
-
-    return read_smiles_table(tables.read_table(file, columns.expected(reading.options)), reading)
-
-
-def _scheme_of(like: Any) -> Any:
-    if isinstance(like, Dataset):
-        return like.graphs.scheme
-    return like.domain_.scheme if hasattr(like, "domain_") else like
+def _read_export(export: sidecar.Sidecar, reading: Reading) -> Dataset:
+    """Restore what was exported. Options about bags or labels start afresh from its graphs."""
+    options = reading.options
+    plain = Reading(Options(format=options.format, directed=export.directed))
+    data = export.restore(_read_records(export.files, plain).graphs)
+    if options.like:
+        options.like.require_same(data.graphs.scheme)
+    if not (options.bags or options.class_map or options.positive != () or options.negative != ()):
+        return data
+    classes, splits = ([x or "" for x in column] for column in (data.classes, data.splits))
+    records = Records(
+        data.graphs, range(len(data.ids)), data.ids.tolist(), classes, splits, data.sources.tolist()
+    )
+    return to_dataset(records, reading)
 
 
 def _read_records(files: list[File], reading: Reading) -> Records:
-    wanted = reading.options.format
-    if wanted:
-        require_choice("--format", wanted, FORMATS)
-    markers = [file for file in files if str(file.path).lower().endswith(tu.MARKER)]
-    if wanted == "tu" or (markers and not wanted):
-        return tu.read_tu(_chosen(markers, reading), files, reading)
-    drawings = [file for file in files if file.suffix == ".gxl"]
-    if wanted == "gxl" or (drawings and not wanted):
-        folders = {file.path.parent: File(f"{file.path.parent}", file.fetch) for file in drawings}
+    format, found = _recognised(files, reading)
+    if format == "tu":
+        return tu.read_tu(_chosen(found, reading), files, reading)
+    if format == "gxl":
+        folders = {str(file.path.parent): File(str(file.path.parent), file.fetch) for file in found}
         folder = _chosen(list(folders.values()), reading).name
         return gxl.read_gxl([file for file in files if str(file.path.parent) == folder], reading)
-    if len(files) > 1:
-        files = [file for file in files if _format_of(file) and wanted in (None, _format_of(file))]
-    file = _chosen(files, reading)
-    return _reader(wanted or _format_of(file) or "table")(file, reading)
+    if format == "table":
+        return _read_tables(found, reading)
+    if format in ("gspan", "nel"):
+        reader = gspan.read_gspan if format == "gspan" else gspan.read_nel
+        return reader(_chosen(found, reading), reading)
+    if format in ("sdf", "smi"):
+        from graphbag.loaders import molecules
+
+        reader = molecules.read_sdf if format == "sdf" else molecules.read_smi
+        return reader(_chosen(found, reading), reading)
+    found = _matching(found, reading)
+    if format == "images":
+        from graphbag.loaders.images import read_images
+
+        return read_images(found, reading)
+    return documents.read_documents(documents.PARSERS[format], found, reading)
 
 
-def _reader(format: str) -> Callable[[File, Reading], Records]:
-    module, name, _ = ONE_FILE[format]
-    return getattr(import_module(f"graphbag.loaders.{module}"), name)
+def _recognised(files: list[File], reading: Reading) -> tuple[str, list[File]]:
+    """Return the format, and the files that are in it."""
+    if wanted := reading.options.format:
+        require_choice("--format", wanted, SUFFIXES)
+    if len(files) == 1:
+        return wanted or _format_of(files[0]) or "table", files
+    formats = {file: _format_of(file) for file in files}
+    present = [formats[file] for file in _matching(files, reading)]
+    format = wanted or next((x for x in SUFFIXES if x in present), None)
+    if format not in present:
+        raise InputError(
+            f"There is no data set here in the format {wanted or ', '.join(SUFFIXES)}."
+        )
+    rivals = _ONE_FILE if format in _ONE_FILE and not wanted else (format,)
+    return str(format), [file for file in files if formats[file] in rivals]
 
 
 def _format_of(file: File) -> str | None:
-    for format, (_, _, suffixes) in ONE_FILE.items():
-        if file.suffix in suffixes:
-            return format
+    name = str(file.path).lower()
+    if name.endswith((".json", ".jsonl")):
+        return "json" if re.search(rb'"nodes"\s*:\s*\[', file.read()) else "table"
+    if by_suffix := next(
+        (format for format, ends in SUFFIXES.items() if name.endswith(ends)), None
+    ):
+        return by_suffix
     start = file.read()[:100_000].decode("utf-8-sig", "replace").replace("\r", "\n")
-    found = (
-        f for f, opening in _OPENINGS.items() if re.search(rf"^\s*{opening}", start, re.MULTILINE)
+    return next(
+        (x for x, opening in _OPENINGS.items() if re.search(opening, start, re.MULTILINE)), None
     )
-    return next(found, None)
+
+
+def _read_tables(files: list[File], reading: Reading) -> Records:
+    """A table has a molecule, a text or an edge in each row."""
+    options = reading.options
+    of_vertices = [file for file in files if re.search("node|vert", file.path.stem, re.IGNORECASE)]
+    of_edges = [
+        file for file in files if re.search("edge|link|bond", file.path.stem, re.IGNORECASE)
+    ]
+    file = _chosen(of_edges or files, reading)
+    table = tables.read_table(file, columns.expected(options), reading.reject)
+    texts = table.chosen(options.text_column, columns.TEXT)
+    if options.smiles_column or (table.name_of(*columns.SMILES) and not options.text_column):
+        from graphbag.loaders.molecules import read_smiles_table
+
+        return read_smiles_table(table, reading)
+    if (
+        table.name_of(*columns.SOURCE)
+        and table.name_of(*columns.TARGET)
+        and not options.text_column
+    ):
+        source = (
+            one_file(options.vertices)
+            if options.vertices
+            else next((x for x in of_vertices if x is not file), None)
+        )
+        expected = (*columns.VERTEX, *columns.GRAPH, "label")
+        vertices = (
+            tables.read_table(source, expected)
+            if source
+            else tables.other_sheet(file, table, expected)
+        )
+        return read_edge_tables(table, vertices, reading)
+    if texts is None:
+        raise InputError(
+            f"{file.name} is in no known format. As a table it would need a column of SMILES, "
+            f"of text, or of edges' "
+            f"source and target, but it has {some(table.header)}. Use --smiles-column, "
+            f"--text-column or --format."
+        )
+    from graphbag.loaders.texts import read_texts
+
+    return read_texts(table, texts, reading)
+
+
+def _matching(files: list[File], reading: Reading) -> list[File]:
+    """Apply `--subset`: a whole name or folder if there is one, and else any part of the path."""
+    subset = (reading.options.subset or "").casefold()
+    named = [
+        x
+        for x in files
+        if subset in (x.name.casefold(), x.path.stem.casefold(), *map(str.casefold, x.path.parts))
+    ]
+    if subset and not (named := named or [x for x in files if subset in x.name.casefold()]):
+        raise InputError(
+            f"Nothing matches --subset {reading.options.subset!r}. "
+            f"There are {some(x.name for x in files)}."
+        )
+    return named if subset else files
 
 
 def _chosen(files: list[File], reading: Reading) -> File:
-    subset = (reading.options.subset or "").casefold()
-    matching = [file for file in files if subset in file.name.casefold()]
-    named = [
-        f
-        for f in matching
-        if subset in (f.name.casefold(), f.path.stem.casefold(), f.path.parent.name.casefold())
-    ]
-    if len(named or matching) != 1:
-        if not files:
-            raise InputError(f"There is no data set in a known format here ({', '.join(FORMATS)}).")
-        raise InputError(f"Choose one data set with --subset: {some(file.name for file in files)}.")
-    return (named or matching)[0]
+    if len(matching := _matching(files, reading)) != 1:
+        raise InputError(
+            f"Choose one data set with --subset: {some(file.name for file in matching)}."
+        )
+    return matching[0]

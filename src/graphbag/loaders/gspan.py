@@ -14,7 +14,9 @@ def read_gspan(file: File, reading: Reading) -> Records:
     headers = lines.starting_with("t")
     if not len(headers):
         raise InputError(f"{file.name} has no `t # ID` line, so it is not in gSpan's format.")
-    graph_of = np.searchsorted(headers, np.arange(len(lines)), side="right") - 1
+    graph_of = np.repeat(
+        np.arange(-1, len(headers)), np.diff(headers, prepend=0, append=len(lines))
+    )
     hashed = np.array(lines.vocabulary, dtype=object)[lines.codes(headers, 1)] == "#"
     ids, classes = (
         [

@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+import pyarrow
+from pyarrow import compute
 
 from graphbag.core import ragged
 from graphbag.core.building import coded_ids, elements, without_repeated_edges
@@ -55,8 +57,8 @@ def assemble(
         faults.setdefault(vertices.graph[row], (vertices.place(row), cause))
 
     wanted = edges.graph[:, None] * span + edges.ids
-    found = np.searchsorted(keys, wanted)
-    unknown = np.append(keys, -1)[found] != wanted
+    found = _positions(keys, wanted)
+    unknown = found < 0
     for row in _one_a_graph(edges, unknown[:, 0] | unknown[:, 1]):
         cause = f"the edge's graph has no vertex {name(edges.ids[row, unknown[row].argmax()])}"
         faults.setdefault(edges.graph[row], (edges.place(row), cause))
@@ -80,6 +82,12 @@ def assemble(
         directed,
     )
     return without_repeated_edges(graphs), np.flatnonzero(sound)
+
+
+def _positions(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Return where each wanted key is, or -1."""
+    found = compute.index_in(wanted.ravel(), pyarrow.array(keys))
+    return found.fill_null(-1).to_numpy().reshape(wanted.shape)
 
 
 def _one_a_graph(listing: Listing, faulty: np.ndarray) -> list[int]:

@@ -10,6 +10,7 @@ from graphbag.core.errors import InputError
 from graphbag.loaders import limits
 from graphbag.loaders.files import File
 
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _SPACE = re.compile(r"\s*")
 
 
@@ -28,6 +29,8 @@ def parse_json(file: File) -> tuple[list[int], list[Any]]:
             start = following
             value, end = decoder.raw_decode(text, start)
             _check_depth(file.name, value)
+            if _SURROGATE.search(text, start, end):
+                json.dumps(value, ensure_ascii=False).encode()  # half a pair cannot be stored
             records = value if isinstance(value, list) else [value]
             values += records
             lines += [line] * len(records)

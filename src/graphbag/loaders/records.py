@@ -1,6 +1,6 @@
 """What a reader is asked for, and what it hands back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,6 +22,12 @@ class Options:
     label_column: str | None = None
     id_column: str | None = None
     smiles_column: str | None = None
+    text_column: str | None = None
+    references_column: str | None = None
+    stop_words: Path | str | None = None
+    edges: str | None = None
+    colours: str | None = None
+    vertices: Path | str | None = None
     vertex_label: str | None = None
     edge_label: str | None = None
     positive: Values = ()
@@ -68,3 +74,4 @@ class Records:
     fields: Table | None = None  # a row for each graph: the file's other columns or properties
     same: Callable[[int, int], bool] | None = None  # are two records of one id the same graph?
     bags: list[tuple[int, list[int]]] = field(default_factory=list)  # a record, and its members
+    bag_aliases: Mapping[str, str] | None = None  # if a table's ids name bags: each name's bag

@@ -5,7 +5,7 @@ import io
 import json
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -17,6 +17,7 @@ from graphbag.loaders.nested import parse_json
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".parquet", ".jsonl", ".ndjson")
 HEADER_WITHIN = 30  # rows
+Reject = Callable[[str, str], None]  # given a bad row's place and fault
 NumberedRows = Iterable[tuple[int, Sequence[str]]]
 
 csv.field_size_limit(limits.FILE_BYTES)
@@ -79,7 +80,11 @@ class Table:
         return Table(name, [key.strip() for key in header], columns, lines)
 
 
-def read_table(file: File, expected: Iterable[str | None]) -> Table:
+def refuse(place: str, cause: str) -> None:
+    raise InputError(f"{place}: {cause}.")
+
+
+def read_table(file: File, expected: Iterable[str | None], reject: Reject = refuse) -> Table:
     """Read a table, whose header is the early row that names most of the `expected` columns."""
     names = {folded(name) for name in expected if name}
     if file.suffix == ".parquet":
@@ -101,7 +106,23 @@ def read_table(file: File, expected: Iterable[str | None]) -> Table:
         raise InputError(f"{file.name} is empty, or is not a table.")
     *_, reading, place = (-value for value in max(ranks))
     rows = readings[reading] if file.suffix == ".xlsx" else _split(file.name, text, ",;\t"[reading])
-    return _table(file.name, islice(rows, place, None))
+    return _table(file.name, islice(rows, place, None), reject)
+
+
+def other_sheet(file: File, read: Table, expected: Iterable[str]) -> Table | None:
+    """Return a workbook's second table, if it has one with an expected column."""
+    if file.suffix != ".xlsx":
+        return None
+    sheets = [list(rows) for rows in _sheets(file)]
+    others = [rows for rows in sheets if rows and list(read.header) not in (row for _, row in rows)]
+    names = set(map(folded, expected))
+    headers = (
+        (rows, place)
+        for rows in others
+        for place, (_, row) in enumerate(rows[:HEADER_WITHIN])
+        if names.intersection(map(folded, row))
+    )
+    return next((_table(file.name, rows[place:], refuse) for rows, place in headers), None)
 
 
 def _start(rows: NumberedRows) -> list[tuple[int, Sequence[str]]]:
@@ -114,17 +135,29 @@ def _start(rows: NumberedRows) -> list[tuple[int, Sequence[str]]]:
     return start
 
 
-def _table(name: str, rows: NumberedRows) -> Table:
+def _table(name: str, rows: NumberedRows, reject: Reject) -> Table:
     (_, header), *body = rows
-    body = [(line, row) for line, row in body if row != header]  # joined files repeat it
+    kept = []
     for line, row in body:
-        if any(row[len(header) :]):
-            raise InputError(
-                f"{name}, line {line}: {len(row)} cells under a header of {len(header)}. "
-                "Put quotes round any cell that holds the separator."
-            )
+        if fault := _fault(row, header, is_last=line == body[-1][0]):
+            reject(f"{name}, line {line}", fault)
+        elif row != header:  # joined files repeat it
+            kept.append((line, row))
+    body = kept
     columns = [[row[i] if i < len(row) else "" for _, row in body] for i in range(len(header))]
     return Table(name, header, columns, [line for line, _ in body])
+
+
+def _fault(row: Sequence[str], header: Sequence[str], is_last: bool) -> str | None:
+    if any(row[len(header) :]):
+        return (
+            f"{len(row)} cells under a header of {len(header)}; quote any that holds the separator"
+        )
+    if len(row) == 1 < len(header) - 1 or (
+        is_last and folded(row[0]) in ("total", "sum") and not all(row)
+    ):
+        return f"{row[0][:60]!r} starts a note or a total, not a row of data"
+    return None
 
 
 def _split(name: str, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

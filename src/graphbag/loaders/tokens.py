@@ -15,10 +15,11 @@ class Lines:
 
     def __init__(self, name: str, text: str) -> None:
         self.name = name
+        text = text if text.isascii() else text.replace("\xa0", " ")
         lines = compute.split_pattern(pyarrow.array([text], pyarrow.large_string()), "\n").flatten()
-        lines = compute.utf8_trim_whitespace(lines)
+        lines = compute.ascii_trim_whitespace(lines)
         rows = np.flatnonzero(compute.binary_length(lines).to_numpy())
-        words = compute.utf8_split_whitespace(lines.take(rows))
+        words = compute.ascii_split_whitespace(lines.take(rows))
         self.numbers = rows + 1
         self.widths = compute.list_value_length(words).to_numpy()
         self._starts, self._words = ragged.offsets_of(self.widths)[:-1], words.flatten()
@@ -44,9 +45,13 @@ class Lines:
         found = codes.take(self._starts[rows] + word, mode="clip") if len(codes) else rows[:0]
         return np.where(self.widths[rows] > word, found, len(vocabulary) - 1)
 
+    @cached_property
+    def _first_words(self) -> np.ndarray:
+        return self._coded[0][self._starts].astype(np.intp)
+
     def starting_with(self, *words: str) -> np.ndarray:
         wanted = np.array([word.lower() in words for word in self.vocabulary])
-        return np.flatnonzero(wanted[self.codes(np.arange(len(self)), 0)])
+        return np.flatnonzero(wanted.take(self._first_words))
 
     def words(self, row: int) -> list[str]:
         return self._words[self._starts[row] : self._starts[row] + self.widths[row]].to_pylist()

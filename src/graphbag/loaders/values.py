@@ -3,6 +3,7 @@
 import math
 import operator
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 
 from graphbag.core.dataset import TEST, TRAIN, VALIDATION
@@ -12,6 +13,7 @@ MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"})
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+(e[+-]?\d+)?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_GROUPED = re.compile(r"[+-]?\d{1,3}([,. '])\d{3}(?=\D|(?<= \d{3}))(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _RULE = re.compile(r"(>=|<=|>|<)\s*(.+)")
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _SPLITS = {"train": TRAIN, "training": TRAIN, "test": TEST, "testing": TEST}
@@ -20,9 +22,11 @@ _SPLITS |= dict.fromkeys(("validation", "valid", "val", "dev"), VALIDATION)
 
 def number(text: str) -> float | None:
     """Return the value of a decimal number, or None if the text is no number."""
-    text = text.strip().replace("−", "-")
+    text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
     if _THOUSANDS.fullmatch(text):
         raise InputError(f"the comma in {text!r} could mark decimals or thousands; use a point")
+    if grouped := _GROUPED.fullmatch(text):
+        text = text.replace(grouped[1], "")
     if _DECIMAL_COMMA.fullmatch(text):
         text = text.replace(",", ".")
     return float(text) if _NUMBER.fullmatch(text) and math.isfinite(float(text)) else None
@@ -60,7 +64,10 @@ class Selection:
         if not self._rules or text.casefold() in MISSING:
             return False
         if (value := number(text)) is None:
-            raise InputError(f"{text[:60]!r} is not a number, so {self.texts[0]!r} cannot judge it")
+            raise InputError(
+                f"{text[:60]!r} is not a number, so {self.texts[0]!r} cannot judge it. "
+                f"Mend or clear that cell."
+            )
         return any(compare(value, bound) for compare, bound in self._rules)
 
 

@@ -1,6 +1,6 @@
 """Running Cypher that the user wrote or chose."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import neo4j
@@ -21,6 +21,42 @@ def run(
             fetched = _fetched(transaction.run(cypher, dict(parameters)))
             transaction.rollback()
             return fetched
+
+
+def graph_rows(database: Database, cypher: str) -> Iterator[tuple[dict, dict, dict]]:
+    """Yield each row's plain values, and its nodes and relationships by their element ids."""
+    with database.session(neo4j.READ_ACCESS) as session, session.begin_transaction() as transaction:
+        for record in transaction.run(cypher):
+            parts = {name: list(_entities(value)) for name, value in record.items()}
+            values = {
+                name: _plain(record[name])
+                for name, found in parts.items()
+                if not found and record[name] != []
+            }
+            entities = [entity for found in parts.values() for entity in found]
+            nodes = {
+                x.element_id: {"label": ":".join(sorted(x.labels))} | _plain(x)
+                for x in entities
+                if isinstance(x, Node)
+            }
+            links = {
+                x.element_id: (
+                    *(end.element_id for end in x.nodes if end is not None),
+                    {"label": x.type} | _plain(x),
+                )
+                for x in entities
+                if isinstance(x, Relationship)
+            }
+            yield values, nodes, links
+        transaction.rollback()
+
+
+def _entities(value: Any) -> Iterator[Any]:
+    if isinstance(value, Node | Relationship):
+        yield value
+    elif isinstance(value, Path | list):
+        for part in [*value.nodes, *value] if isinstance(value, Path) else value:
+            yield from _entities(part)
 
 
 def _fetched(result: neo4j.Result) -> tuple[list[str], list[Row]]:

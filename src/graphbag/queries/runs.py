@@ -29,6 +29,8 @@ def write_subgraphs(draft: Draft, findings: Sequence[Finding], are_molecules: bo
         "score": [finding.score for finding in findings],
         "rank": range(1, len(findings) + 1),
         "edges": [len(subgraph.edges) for subgraph in subgraphs],
+        "directed": [subgraph.directed for subgraph in subgraphs],
+        "inner": [subgraph.inner for subgraph in subgraphs],
     }
     for name in dict.fromkeys(name for finding in findings for name in finding.details):
         properties[name] = [finding.details.get(name) for finding in findings]
@@ -49,9 +51,10 @@ def write_subgraphs(draft: Draft, findings: Sequence[Finding], are_molecules: bo
                        (vertex:GraphBag:PatternVertex {index: i, label: shape.vertices[i]})
                 RETURN collect(vertex) AS vertices
             }
-            UNWIND shape.edges AS edge
-            WITH vertices[edge[0]] AS source, vertices[edge[1]] AS target, edge[2] AS label
-            CREATE (source)-[:EDGE {label: label}]->(target)""",
+            UNWIND range(0, size(shape.edges) - 1) AS i
+            WITH i, shape.edges[i] AS edge, vertices
+            WITH i, vertices[edge[0]] AS source, vertices[edge[1]] AS target, edge[2] AS label
+            CREATE (source)-[:EDGE {index: i, label: label}]->(target)""",
             shapes=shapes[start : start + SUBGRAPHS_A_BATCH],
             prefix=key_prefix(draft.key, "Subgraph"),
         )

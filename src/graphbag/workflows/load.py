@@ -14,7 +14,7 @@ from graphbag.core.dataset import Dataset
 from graphbag.core.errors import InputError, some
 from graphbag.core.inputs import as_bag_labels, as_bags
 from graphbag.core.schemes import LabelScheme
-from graphbag.queries import catalog, vertices
+from graphbag.queries import catalog, cypher, vertices
 from graphbag.queries.datasets import label_counts, write_dataset
 from graphbag.workflows.store import Store
 
@@ -25,8 +25,9 @@ MOST_CLASSES_LISTED = 50
 def load(
     store: Store,
     source: Any,
-    name: str,
+    name: str = "",
     *,
+    dry_run: bool = False,
     y: Any = None,
     like: str | None = None,
     replace: bool = False,
@@ -38,9 +39,12 @@ def load(
 
     The options for a path are those of `graphbag.read`. `like` names a stored data set or model
     whose labels these share. `expand` forces or forbids writing `:Vertex` nodes.
+    With `format="cypher"` the source is a query. `dry_run` only says what was understood.
     """
+    if dry_run:
+        return describe(as_dataset(store, source, y, like, options))
     claim = store.claim(name, "Dataset", replace, cascade)
-    data = _as_dataset(source, y, scheme_of(store, like) if like else None, options)
+    data = as_dataset(store, source, y, like, options)
     graphs = data.graphs
     size = len(graphs.vertices) + len(graphs.edges)
     if expand is None and size > VERTEX_BUDGET:
@@ -74,6 +78,7 @@ def describe(data: Dataset) -> dict[str, Any]:
         "splits": dict(Counter(value for value in data.bag_splits if value)),
         "vertex_attributes": list(graphs.vertices.attribute_names),
         "edge_attributes": list(graphs.edges.attribute_names),
+        "vertex_labels": some(dict.fromkeys(graphs.vertices.texts(slice(10_000))), 6),
         "notes": list(data.notes),
     }
     kind = {"scheme": graphs.scheme.kind, "directed": graphs.directed}
@@ -88,8 +93,15 @@ def scheme_of(store: Store, name: str) -> LabelScheme:
     return store.model(name).domain_.scheme
 
 
-def _as_dataset(source: Any, y: Any, like: LabelScheme | None, options: dict[str, Any]) -> Dataset:
-    if isinstance(source, str | Path):
+def as_dataset(
+    store: Store, source: Any, y: Any, like_name: str | None, options: dict[str, Any]
+) -> Dataset:
+    like = scheme_of(store, like_name) if like_name else None
+    if options.get("format") == "cypher":
+        from graphbag.loaders.query_rows import read_query_rows
+
+        data = read_query_rows(cypher.graph_rows(store.database, str(source)), like=like, **options)
+    elif isinstance(source, str | Path):
         from graphbag.loaders.formats import read
 
         data = read(source, like=like, **options)

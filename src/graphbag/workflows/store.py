@@ -47,6 +47,8 @@ class Store:
     embed = _Verb()
     distance = _Verb()
     similar = _Verb("distance")
+    export = _Verb()
+    run_table = _Verb("export")
     query = _Verb()
     expand = _Verb()
     delete = _Verb()

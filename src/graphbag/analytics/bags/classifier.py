@@ -80,7 +80,7 @@ class BagClassifier(BagLearner):
             used = self.folds_[sample, None] != np.arange(FOLDS)
             weights = _weights(some, labels[sample], used)
             self.fold_coef_, self.fold_intercept_ = fit_noisy_or(
-                matrix, some, targets, weights, SECOND_SCALE, ALPHA
+                matrix, some, targets, weights, SECOND_SCALE, self._alpha
             )
             self.coef_, self.intercept_ = self.fold_coef_.mean(axis=1), self.fold_intercept_.mean()
             advance(1)
@@ -124,7 +124,12 @@ class BagClassifier(BagLearner):
         positive, pairs = labels == POSITIVE, np.array(list(combinations(range(FOLDS), 2)))
         held_out = (folds[:, None, None] == pairs).any(axis=2)
         theta, b = fit_noisy_or(
-            matrix, bags, positive[:, None], _weights(bags, labels, ~held_out), FIRST_SCALE, ALPHA
+            matrix,
+            bags,
+            positive[:, None],
+            _weights(bags, labels, ~held_out),
+            FIRST_SCALE,
+            self._alpha,
         )
         logits = bag_logits(bags, (matrix @ theta + b)[bags.members]) * held_out
         scores = logits.sum(axis=1) / (FOLDS - 1)
@@ -149,6 +154,11 @@ class BagClassifier(BagLearner):
         self.threshold_ = float(expit(best_threshold(logits) if self.signal_ else by_chance))
         witnesses = bags.members[ragged.argmax_rows(member_scores, bags.offsets)]
         self.oof_ = Assessment(*self._pool(bags, member_scores), witnesses)
+
+    @property
+    def _alpha(self) -> float:
+        """One molecule makes a pool active, but a topic or a scene is spread over its whole bag."""
+        return ALPHA if self.features_.radius else 1.0
 
     @property
     def oof_scores_(self) -> np.ndarray:
