@@ -57,7 +57,8 @@ def test_mistakes(command, arguments, cause):
     assert cause in command.refusal(*arguments)
 
 
-def test_the_demo_can_be_repeated(command):
+def test_the_demo_can_be_repeated(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     first = command.json("demo")
     assert (first["graphs"], first["labelled"] < first["hidden_positives"]) == (1017, True)
     assert first["auc"] > 0.75

@@ -86,6 +86,12 @@ def test_papers_are_bags_of_what_they_cite(write):
     assert contents(graphbag.read(write("a.csv", table), **options)) == contents(data)
 
 
+def test_pumgl_may_choose_single_words(write):
+    data = graphbag.read(write("a.csv", review_table()), **REVIEW_OPTIONS)
+    model = graphbag.PuMGL(min_support=0.05, max_iter=3).fit(data.bags, data.labels)
+    assert graphbag.Subgraph(("superb",)) in model.subgraphs_
+
+
 def test_new_texts_need_the_same_vocabulary_and_then_score_the_same(store, write, name):
     header, *rows = review_table().splitlines()
     table = [

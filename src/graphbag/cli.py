@@ -96,13 +96,13 @@ def parsed(text: str | None) -> Any:
         return text
 
 
-def assignments(pairs: list[str] | None) -> dict[str, Any]:
+def assignments(pairs: list[str] | None, read: Callable[[str], Any] = parsed) -> dict[str, Any]:
     values = {}
     for pair in pairs or ():
         name, equals, text = pair.partition("=")
         if not equals:
             raise InputError(f"Write {pair!r} as NAME=VALUE.")
-        values[name] = parsed(text)
+        values[name] = read(text)
     return values
 
 
@@ -353,12 +353,13 @@ def explain(
     dataset: DatasetName,
     bag: Annotated[str, Argument(metavar="BAG", help="The id of a bag.")],
     top: Annotated[int, Option(min=1, help="How many substructures to list.")] = 10,
+    output: Annotated[Path | None, Option(help="Draw it to an .svg, .png or .html file.")] = None,
     as_json: AsJson = False,
     env_file: EnvFile = None,
 ) -> None:
     """Show a bag's witness graph, and what raised and lowered its score."""
     with connect(env_file) as store:
-        explanation = store.explain(model, dataset, bag, top=top)
+        explanation = store.explain(model, dataset, bag, top=top, output=output)
     (terminal.print_json if as_json else terminal.print_explanation)(explanation.to_dict())
 
 
@@ -439,6 +440,7 @@ def embed(
     method: Annotated[str | None, Option(help="The edit distance; refined by default.")] = None,
     like: Annotated[str | None, Option(help="Use the prototypes of this earlier run.")] = None,
     name: Annotated[str | None, Option(help="The name of the run.")] = None,
+    settings: Settings = None,
     seed: Seed = 0,
     replace: Replace = False,
     yes: Yes = False,
@@ -455,7 +457,9 @@ def embed(
         costs=parsed(costs),
         distance=method,
     )
-    options |= given(like=like, name=name, seed=seed, replace=replace, n_jobs=jobs)
+    options |= assignments(settings) | given(
+        like=like, name=name, seed=seed, replace=replace, n_jobs=jobs
+    )
     with connect(env_file) as store:
         report(asking(lambda ok: store.embed(dataset, cascade=ok, **options), yes).attrs, as_json)
 
@@ -502,17 +506,65 @@ def similar(
 
 @app.command()
 def query(
-    text: Annotated[str, Argument(metavar="CYPHER", help="Cypher.")],
-    param: Annotated[list[str] | None, Option(metavar="K=V", help="A parameter.")] = None,
+    text: Annotated[
+        str | None,
+        Argument(metavar="[NAME|CYPHER]", help="Leave it out to list the named queries."),
+    ] = None,
+    param: Annotated[
+        list[str] | None, Option(metavar="K=V", help="A parameter. For Cypher, V may be JSON.")
+    ] = None,
     write: Annotated[bool, Option("--write", help="Let the Cypher change the database.")] = False,
+    as_csv: Annotated[bool, Option("--csv", help="Print CSV.")] = False,
     as_json: AsJson = False,
     env_file: EnvFile = None,
 ) -> None:
-    """Run Cypher, read-only unless told otherwise."""
-    from graphbag.workflows.query import query_rows
+    """Run a named query, or Cypher, which is read-only unless told otherwise."""
+    from graphbag.loaders.results import write_csv
+    from graphbag.workflows.query import is_name, query_listing, query_rows
 
+    if text is None:
+        rows(query_listing(), as_json)
+        return
     with connect(env_file) as store:
-        rows(query_rows(store, text, assignments(param), write)[1], as_json)
+        columns, found = query_rows(
+            store, text, assignments(param, str if is_name(text) else parsed), write
+        )
+    if as_csv and not as_json:
+        write_csv(sys.stdout, columns, (row.values() for row in found))
+    else:
+        rows(found, as_json)
+
+
+@app.command()
+def browse(
+    run: Annotated[
+        str | None, Argument(metavar="[RUN]", help="A run or data set; the latest by default.")
+    ] = None,
+    launch: Annotated[bool, Option("--open/--no-open", help="Open the link.")] = True,
+    as_json: AsJson = False,
+    env_file: EnvFile = None,
+) -> None:
+    """Open Neo4j Browser on a query that draws a run."""
+    with connect(env_file) as store:
+        link = store.browse(run)
+    if as_json:
+        terminal.print_json(link)
+        return
+    terminal.print_link(link)
+    if launch and sys.stdout.isatty():
+        typer.launch(link["url"])
+
+
+@app.command("report")
+def write_report(
+    run: Annotated[str, Argument(metavar="RUN", help="A model, or any other run.")],
+    output: Annotated[Path, Option(help="The .html file to write.")],
+    as_json: AsJson = False,
+    env_file: EnvFile = None,
+) -> None:
+    """Write a run's report as one HTML file."""
+    with connect(env_file) as store:
+        report(store.report(run, output), as_json)
 
 
 @app.command("list")

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from graphbag.core import display
 from graphbag.core.bags import BAG_LABELS, UNLABELED, BagSet
 from graphbag.core.errors import InputError, some
 from graphbag.core.graphs import GraphSet
@@ -87,6 +88,9 @@ class Dataset:
             "vertices": len(self.graphs.vertices),
             "edges": len(self.graphs.edges),
         }
+
+    def _repr_html_(self) -> str:
+        return display.pages().dataset_html(self)
 
     def __repr__(self) -> str:
         return f"<Dataset: {', '.join(f'{n:,} {what}' for what, n in self.counts().items())}>"

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from graphbag.core import display
 from graphbag.core.graphs import GraphSet
 from graphbag.core.subgraph import Subgraph
 
@@ -41,6 +42,9 @@ class Explanation:
     def remainder(self) -> float:
         """What the unlisted substructures and the graph's size add."""
         return self.score - self.intercept - sum(reason.contribution for reason in self.reasons)
+
+    def _repr_html_(self) -> str:
+        return display.pages().explanation_html(self)
 
     def to_dict(self) -> dict[str, Any]:
         names = ("bag", "probability", "label", "bag_score", "out_of_fold", "witness", "score")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from graphbag.core import ragged
+from graphbag.core import display, ragged
 from graphbag.core.codec import storable
 from graphbag.core.errors import InputError, some
 from graphbag.core.schemes import OPAQUE, LabelScheme
@@ -92,6 +92,9 @@ class GraphSet:
             f"<GraphSet: {len(self):,} {'directed ' * self.directed}graphs, "
             f"{len(self.vertices):,} vertices, {len(self.edges):,} edges>"
         )
+
+    def _repr_html_(self) -> str:
+        return display.pages().graphs_html(repr(self), self, range(len(self)))
 
     def global_ends(self) -> np.ndarray:
         """Return each edge's ends as positions among the vertices of the whole set."""

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from graphbag.core import display
 from graphbag.core.codec import storable
 
 if TYPE_CHECKING:
@@ -33,8 +34,12 @@ class Subgraph:
             for i, label in enumerate(self.vertices)
         ]
         arrow = "->" if self.directed else "-"
-        steps = [f"{names[u]}-[{_quoted(label)}]{arrow}{names[v]}" for u, v, label in self.edges]
+        links = {x: f"-[{_quoted(x)}]{arrow}" if x else f"-{arrow}" for _, _, x in self.edges}
+        steps = [f"{names[u]}{links[label]}{names[v]}" for u, v, label in self.edges]
         return " ".join(steps or names)
+
+    def _repr_html_(self) -> str:
+        return display.pages().subgraphs_html(self.code, [self], [""])
 
     def to_networkx(self) -> "nx.Graph":
         import networkx as nx

@@ -2,6 +2,8 @@
 
 import psutil
 
+from graphbag.server.browser import style_command
+
 HOST = "127.0.0.1"
 MEGABYTE = 1 << 20
 
@@ -47,6 +49,7 @@ def configuration(bolt_port: int, http_port: int) -> str:
         "client.allow_telemetry": "false",
         "server.bolt.telemetry.enabled": "false",
         "browser.remote_content_hostname_whitelist": "localhost",
+        "browser.post_connect_cmd": style_command(),
         "server.memory.pagecache.size": _share_of_memory(8, 256, 16384),
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.size": "64m",

@@ -128,6 +128,18 @@ def print_explanation(explanation: Mapping[str, Any]) -> None:
     )
 
 
+def print_link(link: Mapping[str, Any]) -> None:
+    say(link["url"], "cyan")
+    say()
+    password = (
+        f"the password in {link['password_file']}" if link["password_file"] else "your password"
+    )
+    say(f"Sign in as {link['username']} with {password}, then run the query in the editor.")
+    say(f"For the named queries, drag {link['favourites']} into Browser.")
+    if not link["password_file"]:
+        say(f"For the style, drag in {link['style']}.")
+
+
 def print_evaluation(rows: Sequence[Mapping[str, Any]]) -> None:
     """Print each mean beside its standard error, and the overlap of the sides once."""
 

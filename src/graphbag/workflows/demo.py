@@ -51,6 +51,9 @@ def demo(store: Store) -> dict[str, Any]:
         "top": unlabeled[["bag", "probability", "witness", "truth"]].head(SHOWN).to_dict("records"),
         "next": [
             ["graphbag", "explain", MODEL, DATASET, unlabeled["bag"].iloc[0]],
+            ["graphbag", "report", MODEL, "--output", "report.html"],
+            ["graphbag", "browse"],
+            ["graphbag", "query", "top-subgraphs"],
             ["graphbag", "evaluate", DATASET, "--method", "default", "--method", "pumgl"],
         ],
     }

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from graphbag.analytics.compiled import in_threads
 from graphbag.core.dataset import TEST, Dataset
 from graphbag.core.explanation import Explanation
 from graphbag.core.graphs import GraphSet
@@ -24,13 +25,20 @@ class Scoring:
     trained on, each of those is scored by the model of its fold, which never saw it.
     """
 
-    def __init__(self, store: Store, model: str, dataset: str) -> None:
+    def __init__(
+        self, store: Store, model: str, dataset: str, as_seen_by: catalog.Entry | None = None
+    ) -> None:
         self.run, self.stored = catalog.find(store.database, model, "train"), store.stored(dataset)
         self.model = model_of(store, self.run).set_params(n_jobs=-1)
         self.scores_bags = hasattr(self.model, "assess")
         self.folds = np.full(self.stored.entry.details["bags"], FINAL)
         seen = runs.labelling_seen(store.database, self.run.key)
-        if hasattr(self.model, "oof_") and seen == self.stored.labelling.key:
+        now = (
+            runs.labelling_seen(store.database, as_seen_by.key)
+            if as_seen_by
+            else self.stored.labelling.key
+        )
+        if hasattr(self.model, "oof_") and seen == now:
             self.folds[self.stored.column("bag_splits") != TEST] = self.model.folds_
 
     def assess(self, data: Dataset) -> Assessment:
@@ -54,7 +62,7 @@ class Scoring:
         table = np.zeros((len(bags), len(self.model.findings_)))
         for model, rows in self._by_model(bags):
             table[rows] = np.vstack(
-                [model.contributions(x) for x in witnesses[rows].chunks(20_000)]
+                list(in_threads(model.contributions, witnesses[rows].chunks(20_000), -1))
             )
         return table
 

@@ -49,6 +49,8 @@ class Store:
     similar = _Verb("distance")
     export = _Verb()
     run_table = _Verb("export")
+    report = _Verb()
+    browse = _Verb()
     query = _Verb()
     expand = _Verb()
     delete = _Verb()

@@ -17,7 +17,6 @@ from graphbag.core.codec import storable
 from graphbag.core.errors import InputError
 
 SIZE_MIXES = np.array([0, -1, -0.5, 0.5, 1, 1.5, 2, 3])
-SIZE_MIX_PRIOR = np.array([0.9, *[0.1 / 7] * 7])
 FLOORS = np.array([0, 0.15, 0.3, 0.45])  # as shares of all positives
 FLOOR_PRIOR = np.array([0.94, 0.02, 0.02, 0.02])
 SLOPES = np.geomspace(0.15, 8, 12)
@@ -55,9 +54,16 @@ class Calibration:
 
 
 def calibrate(
-    scores: np.ndarray, sizes: np.ndarray, labels: np.ndarray, share: float | None
+    scores: np.ndarray,
+    sizes: np.ndarray,
+    labels: np.ndarray,
+    share: float | None,
+    size_matters: float = 0.1,
 ) -> Calibration:
-    """Estimate the share of positives among all these bags, unless it is given."""
+    """Estimate the share of positives among all these bags, unless it is given.
+
+    `size_matters` is the prior probability that a bag's size says anything.
+    """
     kinds = (labels == POSITIVE) + 2 * (labels == NEGATIVE)
     shares, share_prior = _shares(kinds, share)
     centred = np.stack([scores - scores.mean(), np.log(sizes) - np.log(sizes).mean()])
@@ -67,9 +73,10 @@ def calibrate(
 
     positives = (kinds == 1).sum()
     slope_prior = stats.norm.logpdf(np.log(SLOPES), np.log(2.2 * positives / (positives + 30)), 0.6)
+    mix_prior = np.where(SIZE_MIXES == 0, 1 - size_matters, size_matters / (len(SIZE_MIXES) - 1))
     evidence = np.stack([_log_likelihood(mix @ centred, kinds, shares) for mix in mixes])
     evidence += sum(
-        np.ix_(np.log(SIZE_MIX_PRIOR), slope_prior, np.log(FLOOR_PRIOR), np.log(share_prior))
+        np.ix_(np.log(mix_prior), slope_prior, np.log(FLOOR_PRIOR), np.log(share_prior))
     )
     posterior = np.exp(evidence - evidence.max())
     posterior /= posterior.sum()

@@ -2,7 +2,7 @@
 
 from copy import copy
 from itertools import combinations
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -25,12 +25,21 @@ from graphbag.core.graphs import GraphSet
 from graphbag.core.results import Assessment, Matches
 
 FOLDS = 6
-ALPHA = 0.6
 FIRST_SCALE, SECOND_SCALE = 2.5, 6.0
 SIZE_POWER = 1.5  # an unlabeled bag of many graphs is stronger evidence than one of few
 PROTOTYPES, PROTOTYPE_WEIGHT = 200, 2.0
 PROTOTYPE_CELLS = 20_000_000  # so a large set gets fewer prototypes
 MAX_TRAINING_VERTICES = 1_500_000
+
+
+class Regime(NamedTuple):
+    alpha: float
+    size_matters: float
+
+
+# One molecule makes a pool active. A topic or a scene is spread over its whole bag instead, and
+# how many texts there are about a thing often says something of it.
+BY_STRUCTURE, BY_LABELS = Regime(alpha=0.6, size_matters=0.1), Regime(alpha=1.0, size_matters=0.8)
 
 
 @storable("bag classifier")
@@ -80,7 +89,7 @@ class BagClassifier(BagLearner):
             used = self.folds_[sample, None] != np.arange(FOLDS)
             weights = _weights(some, labels[sample], used)
             self.fold_coef_, self.fold_intercept_ = fit_noisy_or(
-                matrix, some, targets, weights, SECOND_SCALE, self._alpha
+                matrix, some, targets, weights, SECOND_SCALE, self._regime.alpha
             )
             self.coef_, self.intercept_ = self.fold_coef_.mean(axis=1), self.fold_intercept_.mean()
             advance(1)
@@ -129,12 +138,14 @@ class BagClassifier(BagLearner):
             positive[:, None],
             _weights(bags, labels, ~held_out),
             FIRST_SCALE,
-            self._alpha,
+            self._regime.alpha,
         )
         logits = bag_logits(bags, (matrix @ theta + b)[bags.members]) * held_out
         scores = logits.sum(axis=1) / (FOLDS - 1)
         self.signal_ = has_signal(scores, bags.sizes, positive)
-        rough = calibrate(scores, bags.sizes, labels, self.prior if is_all else None)
+        rough = calibrate(
+            scores, bags.sizes, labels, self.prior if is_all else None, self._regime.size_matters
+        )
         guesses = (logits @ (pairs == fold).any(axis=1) for fold in range(FOLDS))
         return np.column_stack(
             [rough.posterior(rough.logits(x, bags.sizes), labels) for x in guesses]
@@ -148,7 +159,9 @@ class BagClassifier(BagLearner):
         by_fold = np.vstack([block @ self.fold_coef_ for block in blocks]) + self.fold_intercept_
         member_scores = by_fold[bags.members, np.repeat(self.folds_, bags.sizes)]
         raw = bag_logits(bags, member_scores)
-        self.calibration_ = calibrate(raw, bags.sizes, labels, self.prior)
+        self.calibration_ = calibrate(
+            raw, bags.sizes, labels, self.prior, self._regime.size_matters
+        )
         logits = self.calibration_.logits(raw, bags.sizes)
         by_chance = np.quantile(logits, 1 - self.calibration_.share)
         self.threshold_ = float(expit(best_threshold(logits) if self.signal_ else by_chance))
@@ -156,9 +169,8 @@ class BagClassifier(BagLearner):
         self.oof_ = Assessment(*self._pool(bags, member_scores), witnesses)
 
     @property
-    def _alpha(self) -> float:
-        """One molecule makes a pool active, but a topic or a scene is spread over its whole bag."""
-        return ALPHA if self.features_.radius else 1.0
+    def _regime(self) -> Regime:
+        return BY_STRUCTURE if self.features_.radius else BY_LABELS
 
     @property
     def oof_scores_(self) -> np.ndarray:

@@ -15,10 +15,13 @@ from graphbag.analytics.embedding.features import PrototypeFeatures, wants_proto
 from graphbag.analytics.expansions import KernelExpansion, Sigmoid
 from graphbag.analytics.mining.matching import Matcher
 from graphbag.analytics.mining.miner import mine
+from graphbag.core import ragged
 from graphbag.core.bags import POSITIVE, BagSet
+from graphbag.core.building import elements
 from graphbag.core.errors import InputError, require_count
 from graphbag.core.graphs import GraphSet
 from graphbag.core.results import Finding, Matches
+from graphbag.core.subgraph import Subgraph
 
 # Kernel machines take time quadratic in the number of graphs.
 MAX_GRAPHS = 50_000
@@ -83,19 +86,30 @@ class PaperLearner(BagLearner):
         """Keep the best m subgraphs of `mined`, and return the features of `graphs`."""
         if self.prototypes_:
             return self._features(graphs)
-        found = mine(
-            mined, self.min_support, self.max_edges, self.n_jobs, top=self.n_features, **goal
-        )
-        if not len(found):
+        found = self._mined(mined, goal)
+        if mined.scheme.kind in ("words", "image"):  # where a single vertex says the most
+            alone = self._mined(_vertices_as_loops(mined), goal)
+            found += [(Subgraph(x.vertices[:1], (), x.directed), score) for x, score in alone]
+        if not found:
             raise InputError(
                 f"No subgraph reaches the minimum support of {self.min_support}. "
                 "Lower --min-support, or use the default method."
             )
-        subgraphs = list(found)
-        features = Matcher(subgraphs).contains(graphs, self.n_jobs).toarray()
-        described = zip(subgraphs, found.score.tolist(), features.sum(axis=0).tolist(), strict=True)
-        self.findings_ = [Finding(*finding) for finding in described]
+        best = sorted(found, key=lambda pair: -pair[1])[: self.n_features]
+        features = (
+            Matcher([subgraph for subgraph, _ in best]).contains(graphs, self.n_jobs).toarray()
+        )
+        supports = features.sum(axis=0).tolist()
+        self.findings_ = [
+            Finding(*pair, support) for pair, support in zip(best, supports, strict=True)
+        ]
         return features.astype(float)
+
+    def _mined(self, graphs: GraphSet, goal: dict[str, Any]) -> list[tuple[Subgraph, float]]:
+        found = mine(
+            graphs, self.min_support, self.max_edges, self.n_jobs, top=self.n_features, **goal
+        )
+        return list(zip(found, found.score.tolist(), strict=True))
 
     def _features(self, graphs: GraphSet) -> np.ndarray:
         if self.prototypes_:
@@ -135,6 +149,14 @@ class PaperLearner(BagLearner):
         for _, fall, vertices, _ in parts:
             shares[vertices] += fall / len(vertices)
         return float(self.function_(0 * self._features(graph))[0]), parts, shares
+
+
+def _vertices_as_loops(graphs: GraphSet) -> GraphSet:
+    """Replace the edges by a self-loop on each vertex, so that the miner finds single vertices."""
+    offsets = graphs.vertices.offsets
+    positions = (np.arange(offsets[-1]) - offsets[ragged.owners(offsets)]).astype(np.int32)
+    loops = elements(graphs.vertices.counts, np.zeros(len(positions)), ("",))
+    return replace(graphs, edges=loops, ends=np.column_stack([positions, positions]))
 
 
 def balanced_svm(

@@ -66,7 +66,7 @@ def evaluate_bags(
 
 
 def make_trial(data: Dataset, cluster: np.ndarray, labelled: float | None, seed: int) -> Trial:
-    rng, truth = np.random.default_rng(seed), _truth(data, labelled)
+    rng, truth = np.random.default_rng(seed), known_truth(data, labelled)
     positive = data.labels == POSITIVE if truth is None else truth
     test = data.bag_splits == TEST
     if not test.any():
@@ -82,7 +82,7 @@ def make_trial(data: Dataset, cluster: np.ndarray, labelled: float | None, seed:
     return Trial(test, labels, truth, seed)
 
 
-def _truth(data: Dataset, labelled: float | None) -> np.ndarray | None:
+def known_truth(data: Dataset, labelled: float | None) -> np.ndarray | None:
     """The truth is hidden in the data, or the labels are whole: by the user's word, or in fact."""
     if np.isin(data.truth, (POSITIVE, NEGATIVE)).all():
         return data.truth == POSITIVE

@@ -34,6 +34,7 @@ def evaluate_classes(
     }
     known = np.flatnonzero(data.classified)
     graphs, y, stored = data.graphs[known], data.classes[known], data.splits[known]
+    sizes = graphs.vertices.counts
     strata = np.unique(y, return_inverse=True)[1]
     rngs = (np.random.default_rng(seed + number) for number in range(repeats))
     tests = (
@@ -51,7 +52,7 @@ def evaluate_classes(
         fitted = {name: clone(model).fit_from(groundwork) for name, model in models.items()}
         chosen |= {name: model.method_ for name, model in fitted.items()}
         guesses.append(
-            _predictions(fitted, graphs[test]) | _baselines(graphs.vertices.counts, y, test)
+            _predictions(fitted, graphs[test]) | baselines(sizes[~test], y[~test], sizes[test])
         )
     return [
         {
@@ -73,14 +74,12 @@ def _predictions(fitted: Mapping[str, Any], graphs: GraphSet) -> dict[str, np.nd
     return {name: np.concatenate(part) for name, part in parts.items()}
 
 
-def _baselines(sizes: np.ndarray, y: np.ndarray, test: np.ndarray) -> dict[str, np.ndarray]:
-    classes, counts = np.unique(y[~test], return_counts=True)
-    by_size = DecisionTreeClassifier(min_samples_leaf=10, random_state=0).fit(
-        sizes[~test, None], y[~test]
-    )
+def baselines(sizes: np.ndarray, y: np.ndarray, test_sizes: np.ndarray) -> dict[str, np.ndarray]:
+    classes, counts = np.unique(y, return_counts=True)
+    by_size = DecisionTreeClassifier(min_samples_leaf=10, random_state=0).fit(sizes[:, None], y)
     return {
-        "largest class": np.full(test.sum(), classes[counts.argmax()], object),
-        "graph size": by_size.predict(sizes[test, None]),
+        "largest class": np.full(len(test_sizes), classes[counts.argmax()], object),
+        "graph size": by_size.predict(test_sizes[:, None]),
     }
 
 

@@ -12,7 +12,7 @@ from graphbag.analytics.compiled import routine
 from graphbag.analytics.mining.matching import Matcher
 from graphbag.analytics.mining.search import Block
 from graphbag.analytics.mining.workspace import PATTERN
-from graphbag.core import ragged
+from graphbag.core import display, ragged
 from graphbag.core.graphs import GraphSet
 from graphbag.core.subgraph import Subgraph
 
@@ -98,6 +98,11 @@ class Patterns:
 
     def __repr__(self) -> str:
         return f"<Patterns: {len(self):,} found in {len(self.tree.graphs):,} graphs>"
+
+    def _repr_html_(self) -> str:
+        best = self.best(6)
+        captions = [f"in {support:,} graphs" for support in best.support]
+        return display.pages().subgraphs_html(repr(self), list(best), captions)
 
     @property
     def support(self) -> np.ndarray:
