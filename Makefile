@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint lock clean
+.PHONY: demo test lint benchmark lock clean
 
 demo: $(INSTALLED)
 	$(BIN)/graphbag demo
@@ -15,6 +15,12 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Needs GRAPHBAG_DATA. GASTON, GBOLT and GEDLIB may name the binaries of peers.
+benchmark: $(INSTALLED)
+	for script in commands mining searching distance reading storing scale; do \
+		$(BIN)/python benchmarks/$$script.py || exit; \
+	done
 
 $(INSTALLED): pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv

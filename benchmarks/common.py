@@ -1,13 +1,16 @@
 """What the benchmark scripts share."""
 
 import os
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 import graphbag
 from graphbag.server.private import PrivateServer
@@ -40,6 +43,23 @@ def timed(action: Callable, repeats: int = 1) -> tuple[float, object]:
         result = action()
         times.append(time.perf_counter() - start)
     return min(times), result
+
+
+def peak_memory(words) -> tuple[float, int]:
+    """Run a program, and return its seconds and the most megabytes that it was seen to hold."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen(list(map(str, words)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, process.memory_info().rss)
+        time.sleep(0.005)
+    if process.returncode:
+        raise SystemExit(process.stderr.read().decode())
+    return time.perf_counter() - start, peak >> 20
+
+
+def command(*words) -> tuple[float, int]:
+    return peak_memory([sys.executable, "-m", "graphbag", *words])
 
 
 def geometric_mean(values) -> float:

@@ -3,12 +3,13 @@
 import argparse
 import os
 import subprocess
+import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 
 import graphbag
-from common import data_folder, geometric_mean, header, row, timed
+from common import data_folder, geometric_mean, header, peak_memory, row, timed
 
 LADDER = [
     ("gspan/Chemical_340", 7),
@@ -40,6 +41,16 @@ def peer_seconds(command, repeats):
         return timed(partial(run, timeout=PEER_SECONDS), repeats)[0]
     except subprocess.TimeoutExpired:
         return float(PEER_SECONDS)
+
+
+def memory(gaston, path):
+    """On NCI1 at 411: what our search adds to a process that has already read and compiled."""
+    folder = str(data_folder() / "NCI1")
+    script = f"import graphbag; graphbag.mine(graphbag.read({folder!r}).graphs, 411, %s)"
+    idle, busy = (peak_memory([sys.executable, "-c", script % edges])[1] for edges in (2, None))
+    write_for_peers(graphbag.read(data_folder() / "NCI1").graphs, path)
+    theirs = f"; Gaston {peak_memory([gaston, 411, path])[1]} MB" if gaston else ""
+    print(f"\nNCI1 at 411: ours {busy - idle} MB beyond the interpreter's {idle}{theirs}.")
 
 
 def main():
@@ -77,6 +88,8 @@ def main():
                 cells.append(f"{seconds:.3g} ({seconds / one:.1f}×)")
             row(f"{Path(name).name}, {count}", f"{len(found):,}", one, two, *cells)
     row("Geometric mean", "", "", *(f"{geometric_mean(values):.2f}×" for values in ratios.values()))
+    with tempfile.TemporaryDirectory() as folder:
+        memory(binaries.get("gaston"), Path(folder) / "graphs")
 
 
 if __name__ == "__main__":

@@ -102,3 +102,15 @@ def edit_distance(first, second, costs):
         for kept in combinations(first, size)
         for images in permutations(second, size)
     )
+
+
+def extensions(patterns, directed):
+    """Map each pattern, in canonical form, to those among them that have one more edge."""
+    larger = defaultdict(list)
+    for labels, pairs in patterns:
+        graph = nx.MultiDiGraph() if directed else nx.MultiGraph()
+        graph.add_nodes_from((v, {"label": label}) for v, label in enumerate(labels))
+        edges = [(*pair, label) for pair, label in pairs]
+        for rest in combinations(edges, len(edges) - 1) if len(edges) > 1 else ():
+            larger[canonical(graph, rest)].append((labels, pairs))
+    return larger

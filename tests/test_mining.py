@@ -8,7 +8,7 @@ import pytest
 
 import graphbag
 import naive
-from graphbag.analytics.mining import scoring, search
+from graphbag.analytics.mining import explorer, results, scoring
 from graphbag.analytics.mining.miner import support_count
 from graphbag.core.inputs import as_graphs
 from samples import labelled, random_graph, random_graphs
@@ -76,6 +76,45 @@ def test_many_equal_leaves_do_not_multiply():
     assert len(graphbag.mine([labelled(nx.star_graph(50))], 1)) == 50
 
 
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("max_edges", [None, 3])
+def test_closed_and_maximal_agree_with_brute_force(kind, seed, max_edges):
+    graphs, min_count = random_graphs(seed, **KINDS[kind]), 1 + seed % 3
+    everything = naive.frequent(graphs, min_count, max_edges or 99)
+    larger = naive.extensions(everything, graphs[0].is_directed())
+    closed = {k: x for k, x in everything.items() if x not in [everything[e] for e in larger[k]]}
+    maximal = {k: x for k, x in everything.items() if not larger[k]}
+    assert as_mapping(graphbag.mine(graphs, min_count, max_edges, closed=True)) == closed
+    assert as_mapping(graphbag.mine(graphs, min_count, max_edges, maximal=True)) == maximal
+
+
+def test_closed_mining_skips_subtrees():
+    graphs = [nx.random_labeled_tree(22, seed=0)] * 2
+    nx.set_node_attributes(graphs[0], {v: str(v) for v in graphs[0]}, "label")
+    found = graphbag.mine(graphs, 2, closed=True)
+    assert found.edge_counts.tolist() == [21]
+    assert found.visited < len(graphbag.mine(graphs, 2)) / 5
+
+
+def test_min_edges_and_counts():
+    found = graphbag.mine(
+        [labelled(nx.complete_graph(4)), labelled(nx.cycle_graph(3))], 2, min_edges=2
+    )
+    assert dict(zip(found.edge_counts, found.counts().toarray().T.tolist(), strict=True)) == {
+        2: [12, 3],
+        3: [4, 1],
+    }
+    assert graphbag.mine(random_graphs(0), 1, min_edges=3, top=2).edge_counts.tolist() == [3, 3]
+
+
+def test_large_results_go_to_a_file(monkeypatch):
+    graphs = as_graphs(random_graphs(0, count=20))
+    in_memory = graphbag.mine(graphs, 2).matrix()
+    monkeypatch.setattr(results, "IN_MEMORY", 100)
+    assert (graphbag.mine(graphs, 2).matrix() != in_memory).nnz == 0
+
+
 def test_max_edges():
     graphs = random_graphs(1)
     assert as_mapping(graphbag.mine(graphs, 1, max_edges=3)) == naive.frequent(graphs, 1, 3)
@@ -108,7 +147,7 @@ def test_budgets_stop_the_search_and_name_the_option():
 
 
 def test_results_do_not_depend_on_threads(monkeypatch):
-    monkeypatch.setattr(search, "EFFORT", 300)  # so that branches change hands all the time
+    monkeypatch.setattr(explorer, "EFFORT", 300)  # so that branches change hands all the time
     graphs = as_graphs(random_graphs(0, count=60, vertices=12, edges=18, edge_labels="x"))
     one, many = (graphbag.mine(graphs, 3, n_jobs=threads) for threads in (1, 4))
     assert len(one) > 500

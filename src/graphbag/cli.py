@@ -53,6 +53,7 @@ Costs = Annotated[
     str | None, Option(help="Edit costs: auto, a preset such as unit, or a JSON object.")
 ]
 Distance = Annotated[str, Option(help="The edit distance: bipartite, refined or exact.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to compute on.")]
 _shared: dict[str, Any] = {}
 
 
@@ -61,8 +62,8 @@ def options(env_file: EnvFile = None) -> None:
     _shared["env_file"] = env_file
 
 
-def connect(env_file: Path | None) -> Any:
-    return graphbag.connect(env_file=env_file or _shared.get("env_file"))
+def connect(env_file: Path | None, scheduler: str | None = None) -> Any:
+    return graphbag.connect(env_file=env_file or _shared.get("env_file"), scheduler=scheduler)
 
 
 def asking(action: Callable[[bool], T], yes: bool) -> T:
@@ -263,6 +264,16 @@ def mine(
         int | None,
         Option(min=1, help="Keep the best: by puScore if bags have labels, else by support."),
     ] = None,
+    min_edges: Annotated[int | None, Option(min=1, help="The fewest edges in a pattern.")] = None,
+    closed: Annotated[
+        bool, Option("--closed", help="Only those that no larger one matches in support.")
+    ] = False,
+    maximal: Annotated[
+        bool, Option("--maximal", help="Only those with no larger frequent one.")
+    ] = False,
+    output: Annotated[
+        Path | None, Option(help="Write every pattern to a .gspan or .smarts file.")
+    ] = None,
     pruning: Annotated[
         str | None, Option(help="The puScore's bound: tight, theorem or none.")
     ] = None,
@@ -275,6 +286,7 @@ def mine(
     name: Annotated[str | None, Option(help="The name of the run.")] = None,
     replace: Replace = False,
     jobs: Jobs = -1,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
     env_file: EnvFile = None,
 ) -> None:
@@ -283,11 +295,15 @@ def mine(
         max_edges=max_edges,
         top=top,
         pruning=pruning,
+        min_edges=min_edges,
+        closed=closed or None,
+        maximal=maximal or None,
+        output=output,
         max_patterns=max_patterns,
         max_memory=max_memory,
     )
     least = support(min_support)
-    with connect(env_file) as store:
+    with connect(env_file, scheduler) as store:
         table = store.mine(dataset, least, name=name, replace=replace, n_jobs=jobs, **options)
     ranking(table, as_json, hide=("code",) if "smarts" in table else ())
 
@@ -311,6 +327,7 @@ def train(
     replace: Replace = False,
     yes: Yes = False,
     jobs: Jobs = -1,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
     env_file: EnvFile = None,
 ) -> None:
@@ -326,7 +343,7 @@ def train(
         | given(costs=parsed(costs))
         | assignments(settings)
     )
-    with connect(env_file) as store:
+    with connect(env_file, scheduler) as store:
         result = asking(lambda ok: store.train(dataset, name, cascade=ok, **options), yes)
     report(result, as_json)
 
@@ -339,11 +356,12 @@ def predict(
         Path | None, Option(help="Write all rows to a .csv, .tsv, .json or .parquet file.")
     ] = None,
     name: Annotated[str | None, Option(help="The name of the run.")] = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
     env_file: EnvFile = None,
 ) -> None:
     """Score every bag, or classify every graph, of a data set."""
-    with connect(env_file) as store:
+    with connect(env_file, scheduler) as store:
         ranking(store.predict(model, dataset, name=name, output=output), as_json)
 
 
@@ -402,6 +420,7 @@ def evaluate(
     repeats: Annotated[int, Option(min=1, help="How many splits.")] = 5,
     seed: Seed = 0,
     jobs: Jobs = -1,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
     env_file: EnvFile = None,
 ) -> None:
@@ -411,7 +430,7 @@ def evaluate(
         n_features=top,
         min_support=min_support and list(map(support, min_support)),
     )
-    with connect(env_file) as store:
+    with connect(env_file, scheduler) as store:
         table = store.evaluate(
             dataset,
             method or "default",
@@ -445,6 +464,7 @@ def embed(
     replace: Replace = False,
     yes: Yes = False,
     jobs: Jobs = -1,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
     env_file: EnvFile = None,
 ) -> None:
@@ -460,7 +480,7 @@ def embed(
     options |= assignments(settings) | given(
         like=like, name=name, seed=seed, replace=replace, n_jobs=jobs
     )
-    with connect(env_file) as store:
+    with connect(env_file, scheduler) as store:
         report(asking(lambda ok: store.embed(dataset, cascade=ok, **options), yes).attrs, as_json)
 
 
@@ -493,11 +513,12 @@ def similar(
     costs: Costs = None,
     method: Distance = "refined",
     jobs: Jobs = -1,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
     env_file: EnvFile = None,
 ) -> None:
     """List the graphs nearest to one by edit distance."""
-    with connect(env_file) as store:
+    with connect(env_file, scheduler) as store:
         table = store.similar(
             dataset, graph, top=top, costs=parsed(costs), method=method, n_jobs=jobs
         )

@@ -1,8 +1,6 @@
-"""How hot loops are compiled, and how many threads run them."""
+"""How hot loops are compiled."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
@@ -11,10 +9,6 @@ from numba.core import cgutils, event
 from numba.extending import intrinsic, overload
 
 from graphbag.core import progress
-from graphbag.core.errors import InputError
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 # A kernel is called from Python. It allocates nothing, and so needs no reference counting.
 kernel = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
@@ -26,6 +20,7 @@ routine = njit(cache=True, nogil=True, error_model="numpy")
 # numba checks every signed index for a negative value, so the hottest loops count unsigned.
 u32 = np.uint32
 u64 = np.uint64
+i64 = np.int64
 
 
 def prefetch(array: np.ndarray, index: int) -> None:
@@ -72,26 +67,6 @@ def grown(array: np.ndarray, rows: int) -> np.ndarray:
     longer = np.empty(rows, array.dtype)
     longer.view(np.uint8)[: array.nbytes] = array.view(np.uint8)  # records copy slowly
     return longer
-
-
-def thread_count(n_jobs: int | None) -> int:
-    """Read `n_jobs` as scikit-learn does: None is one thread, and -1 is every core."""
-    if n_jobs is None or n_jobs == 1:
-        return 1
-    if not isinstance(n_jobs, int | np.integer) or n_jobs == 0:
-        raise InputError(f"n_jobs must be a number of threads, or -1 for all; not {n_jobs!r}.")
-    from joblib import cpu_count
-
-    return int(n_jobs) if n_jobs > 0 else max(1, cpu_count() + 1 + int(n_jobs))
-
-
-def in_threads(function: Callable[[T], R], items: Iterable[T], n_jobs: int | None) -> Iterator[R]:
-    """Yield results in order. An interruption drops the items that have not started."""
-    if (threads := thread_count(n_jobs)) == 1:
-        yield from map(function, items)
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            yield from pool.map(function, items)
 
 
 class _FirstCompilation(event.Listener):

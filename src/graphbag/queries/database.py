@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -58,6 +59,10 @@ class Database:
             self.close()
             raise
 
+    def __reduce__(self) -> tuple:
+        """A cluster's worker makes a connection of its own."""
+        return _connected, (self.address,)
+
     def close(self) -> None:
         self._driver.close()
 
@@ -106,6 +111,11 @@ class Database:
             raise StoreError(_explained(error, self.address)) from error
         except exceptions.DriverError as error:
             raise StoreError(f"The connection to Neo4j at {where} failed: {error}") from error
+
+
+@lru_cache(maxsize=4)
+def _connected(address: Address) -> Database:
+    return Database(address)
 
 
 def rows(transaction: Transaction, cypher: str, /, **parameters: Any) -> list[Row]:

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -95,7 +95,9 @@ class StoredDataset:
 
     def column(self, name: str) -> np.ndarray:
         rows = self.entry.details["bags" if name in ("bag_splits", "truth") else "graphs"]
-        return self._table[name] if name in self._table else blanks(rows)
+        if name not in self._table:
+            self._table[name] = blanks(rows)
+        return self._table[name]
 
     def members_of(self, bag: int) -> np.ndarray:
         start, end = self._table["offsets"][bag : bag + 2]
@@ -120,11 +122,24 @@ class StoredDataset:
 
     def pull(self, with_sources: bool = False) -> Dataset:
         everything = range(self.entry.details["graphs"])
-        bags = BagSet(self.graphs(everything), self._table["offsets"], self._table["members"])
+        data = self._around(self.graphs(everything))
+        return replace(data, sources=self.sources(everything)) if with_sources else data
+
+    def outline(self) -> Dataset:
+        """Return the data set with every graph empty, which takes next to no time or memory."""
+        return self._around(self.layout.unpack(*[[b""] * self.entry.details["graphs"]] * 2))
+
+    def reader(self) -> "StoredDataset":
+        """Return a copy that can read graphs, and is small enough to send to a worker."""
+        copy = StoredDataset(self._database, self.entry)
+        copy._table = {"layout": self.layout}
+        return copy
+
+    def _around(self, graphs: GraphSet) -> Dataset:
         return Dataset(
-            bags,
+            BagSet(graphs, self._table["offsets"], self._table["members"]),
             labels=self.labelling.labels,
-            sources=self.sources(everything) if with_sources else blanks(len(everything)),
+            sources=blanks(len(graphs)),
             notes=(),
             **{name: self.column(name) for name in _TABLE_COLUMNS},
         )

@@ -1,5 +1,6 @@
 """`mine`."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ from graphbag.core import progress
 from graphbag.core.bags import POSITIVE
 from graphbag.core.dataset import TEST, Dataset
 from graphbag.core.results import Finding
+from graphbag.loaders.pattern_files import PATTERN_SUFFIXES, write_patterns
+from graphbag.loaders.results import output_path
 from graphbag.queries import catalog, runs
 from graphbag.workflows.findings import write_findings
 from graphbag.workflows.store import Store
@@ -26,6 +29,7 @@ def mine(
     max_edges: int | None = None,
     top: int | None = None,
     name: str | None = None,
+    output: Path | str | None = None,
     replace: bool = False,
     n_jobs: int | None = -1,
     **options: Any,
@@ -33,19 +37,29 @@ def mine(
     """Mine a data set, and store the best patterns. The options are those of `graphbag.mine`.
 
     `top` ranks by puScore if bags have labels, and otherwise by support. The result has a row for
-    each stored pattern; its `attrs` give the `run` and the number of `patterns` found.
+    each stored pattern; its `attrs` give the `run` and the number of `patterns` found. `output`
+    names a file for all of them.
     """
+    path = output_path(output, PATTERN_SUFFIXES) if output else None
     stored = store.stored(dataset)
     name = name or catalog.unused_name(store.database, f"{dataset}-patterns")
     claim = store.claim(name, "Run", replace, False)
     data = stored.pull()
     y = _positive_graphs(data) if top else None
     found = miner.mine(data.graphs, min_support, max_edges, n_jobs, top=top, y=y, **options)
+    if path:
+        with progress.task("Writing patterns"):
+            write_patterns(
+                zip(found, found.support, strict=True), path, data.graphs.scheme.kind == "atoms"
+            )
     best = found.best(top or SUBGRAPH_BUDGET)
     if not len(found):
         progress.note("No pattern is that frequent. Try a lower --min-support.")
     elif len(best) < len(found):
-        progress.note(f"Of {len(found):,} patterns, the {len(best):,} most frequent are stored.")
+        progress.note(
+            f"Of {len(found):,} patterns, the {len(best):,} most frequent are stored; --output "
+            f"writes all."
+        )
     findings = [
         Finding(*x) for x in zip(best, best.score.tolist(), best.support.tolist(), strict=True)
     ]

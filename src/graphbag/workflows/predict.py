@@ -39,7 +39,7 @@ def predict(
 
 
 def _rank_bags(store: Store, scoring: Scoring, claim: catalog.Claim) -> pd.DataFrame:
-    data, key = scoring.stored.pull(), scoring.stored.key
+    data, key = scoring.stored.outline(), scoring.stored.key
     assessment = scoring.assess(data)
     order = np.argsort(-assessment.scores, kind="stable")
     witnesses = assessment.witnesses[order]
@@ -55,7 +55,9 @@ def _rank_bags(store: Store, scoring: Scoring, claim: catalog.Claim) -> pd.DataF
         }
     )
     table.attrs = {"bags": len(table), "called_positive": int(assessment.positive.sum())}
-    contributions = scoring.contributions(order[:EXPLAINED], data.graphs[witnesses[:EXPLAINED]])
+    contributions = scoring.contributions(
+        order[:EXPLAINED], scoring.stored.graphs(witnesses[:EXPLAINED])
+    )
     with store.drafting(claim, "Run") as draft:
         columns = {x: table[x].to_numpy() for x in ("score", "probability", "label", "out_of_fold")}
         runs.write_predictions(
@@ -73,8 +75,8 @@ def _rank_bags(store: Store, scoring: Scoring, claim: catalog.Claim) -> pd.DataF
 
 
 def _classify_graphs(store: Store, scoring: Scoring, claim: catalog.Claim) -> pd.DataFrame:
-    data = scoring.stored.pull()
-    probabilities = scoring.model.predict_proba(data.graphs)
+    data = scoring.stored.outline()
+    probabilities = scoring.by_partition(scoring.model.predict_proba, np.arange(len(data.graphs)))
     order = np.argsort(-probabilities.max(axis=1), kind="stable")
     best, labels = (
         probabilities.max(axis=1)[order],

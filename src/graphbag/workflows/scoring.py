@@ -1,12 +1,13 @@
 """A stored model applied to a stored data set, out of fold where that is due."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from graphbag.analytics.compiled import in_threads
+from graphbag.analytics.parallel import spread
+from graphbag.core import progress
 from graphbag.core.dataset import TEST, Dataset
 from graphbag.core.explanation import Explanation
 from graphbag.core.graphs import GraphSet
@@ -16,6 +17,7 @@ from graphbag.workflows.pulling import model_of
 from graphbag.workflows.store import Store
 
 FINAL = -1
+PARTITION_GRAPHS, PARTITION_VERTICES = 4_000, 100_000
 
 
 class Scoring:
@@ -30,6 +32,7 @@ class Scoring:
     ) -> None:
         self.run, self.stored = catalog.find(store.database, model, "train"), store.stored(dataset)
         self.model = model_of(store, self.run).set_params(n_jobs=-1)
+        store.require_reachable_by_workers()
         self.scores_bags = hasattr(self.model, "assess")
         self.folds = np.full(self.stored.entry.details["bags"], FINAL)
         seen = runs.labelling_seen(store.database, self.run.key)
@@ -42,27 +45,46 @@ class Scoring:
             self.folds[self.stored.column("bag_splits") != TEST] = self.model.folds_
 
     def assess(self, data: Dataset) -> Assessment:
-        trained = self.folds != FINAL
-        if not trained.any():
-            return self.model.assess(data.bags)
-        columns = {
-            name: np.zeros(len(trained), x.dtype) for name, x in vars(self.model.oof_).items()
-        }
-        for bags in (trained, ~trained)[: 2 - trained.all()]:
-            part = self.model.oof_ if bags is trained else self.model.assess(data.bags[bags])
-            part = replace(
-                part, witnesses=np.flatnonzero(data.bags.graphs_in(bags))[part.witnesses]
+        """Judge every bag. The graphs of `data` are not used: each job reads its own."""
+        trained, scores = self.folds != FINAL, np.zeros(len(data.graphs))
+        if not trained.all():
+            needed = np.flatnonzero(data.bags.graphs_in(~trained))
+            scores[needed] = self.by_partition(self.model.graph_scores, needed)
+        assessment = self.model.pooled(data.bags, scores)
+        if trained.any():
+            oof = self.model.oof_
+            oof = replace(
+                oof, witnesses=np.flatnonzero(data.bags.graphs_in(trained))[oof.witnesses]
             )
-            for name, values in vars(part).items():
-                columns[name][bags] = values
-        return Assessment(**columns)
+            for name, values in vars(oof).items():
+                getattr(assessment, name)[trained] = values
+        return assessment
+
+    def by_partition(
+        self, function: Callable[[GraphSet], np.ndarray], graphs: np.ndarray
+    ) -> np.ndarray:
+        details, reader = self.stored.entry.details, self.stored.reader()
+        size = min(
+            PARTITION_GRAPHS,
+            1 + PARTITION_VERTICES * details["graphs"] // (details["vertices"] + 1),
+        )
+        results = []
+        with progress.task("Scoring", len(graphs)) as advance:
+            for result in spread(
+                lambda x: function(reader.graphs(x)),
+                np.split(graphs, range(size, len(graphs), size)),
+                -1,
+            ):
+                results.append(result)
+                advance(len(result))
+        return np.concatenate(results)
 
     def contributions(self, bags: np.ndarray, witnesses: GraphSet) -> np.ndarray:
         """Return what each of the model's findings adds to the witness of each of these bags."""
         table = np.zeros((len(bags), len(self.model.findings_)))
         for model, rows in self._by_model(bags):
             table[rows] = np.vstack(
-                list(in_threads(model.contributions, witnesses[rows].chunks(20_000), -1))
+                list(spread(model.contributions, witnesses[rows].chunks(20_000), -1))
             )
         return table
 

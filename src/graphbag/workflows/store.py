@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
+from urllib.parse import urlsplit
 
 from graphbag.core import progress
 from graphbag.core.errors import InputError
@@ -17,6 +18,8 @@ from graphbag.server.private import USER, PrivateServer
 if TYPE_CHECKING:
     from graphbag.queries.datasets import StoredDataset
     from graphbag.queries.drafts import Draft
+
+LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
 class _Verb:
@@ -60,11 +63,12 @@ class Store:
     dataset = _Verb("pulling")
     model = _Verb("pulling")
 
-    def __init__(self, address: Address, is_private: bool) -> None:
+    def __init__(self, address: Address, is_private: bool, scheduler: str | None = None) -> None:
         self.database, self.is_private = Database(address), is_private
-        self._has_written = False
+        self._has_written, self._client = False, None
         try:
             self._format = schema.stored_format(self.database)
+            self._client = _dask_client(scheduler) if scheduler else None
         except BaseException:
             self.close()
             raise
@@ -78,6 +82,20 @@ class Store:
     def close(self) -> None:
         """Close the connection. A private server stays up."""
         self.database.close()
+        if self._client:
+            self._client.close()
+
+    def require_reachable_by_workers(self) -> None:
+        from graphbag.analytics.parallel import dask_client
+
+        workers = client.nthreads() if self.is_private and (client := dask_client()) else ()
+        if any(
+            urlsplit(x).scheme != "inproc" and urlsplit(x).hostname not in LOOPBACK for x in workers
+        ):
+            raise InputError(
+                "Workers read their own graphs, and the private server listens on loopback alone. "
+                "Name a server that they can reach in NEO4J_URI."
+            )
 
     def stored(self, dataset: str) -> "StoredDataset":
         from graphbag.queries.datasets import StoredDataset
@@ -115,15 +133,30 @@ def connect(
     database: str | None = None,
     *,
     env_file: Path | str | None = None,
+    scheduler: str | None = None,
 ) -> Store:
     """Connect to Neo4j: the server named here, in `env_file` or in `NEO4J_URI`, or a private one.
 
     The private server is installed and started if need be, and stays up afterwards.
+    `scheduler` is the address of a Dask scheduler to compute on; an open Dask client does as well.
     """
     if address := users_address(env_file, uri, username, password, database):
-        return Store(address, is_private=False)
+        return Store(address, False, scheduler)
     server = PrivateServer().start()
-    return Store(Address(server.uri, USER, server.password), is_private=True)
+    return Store(Address(server.uri, USER, server.password), True, scheduler)
+
+
+def _dask_client(scheduler: str) -> Any:
+    try:
+        from distributed import Client
+
+        return Client(scheduler, timeout=10)
+    except ImportError:
+        raise InputError(
+            "--scheduler needs Dask. Install graphbag with its `cluster` extra."
+        ) from None
+    except (OSError, ValueError):
+        raise InputError(f"No Dask scheduler answers at {scheduler}. Check --scheduler.") from None
 
 
 def users_address(

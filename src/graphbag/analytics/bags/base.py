@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
 
 from graphbag.analytics.bags.evidence import Part
-from graphbag.analytics.compiled import in_threads
+from graphbag.analytics.parallel import spread
 from graphbag.core.bags import NEGATIVE, POSITIVE, BagSet
 from graphbag.core.errors import InputError
 from graphbag.core.explanation import Explanation, Reason
@@ -56,7 +56,7 @@ class BagLearner(ClassifierMixin, BaseEstimator, ABC):
     def graph_scores(self, graphs: Any) -> np.ndarray:
         """Score single graphs. Higher is more like those that make a bag positive."""
         chunks = self._admitted(graphs).chunks()
-        return np.concatenate(list(in_threads(self._graph_scores, chunks, self.n_jobs)))
+        return np.concatenate(list(spread(self._graph_scores, chunks, self.n_jobs)))
 
     def assess(self, bags: Any) -> Assessment:
         """Return each bag's score, probability, verdict and witness at once."""

@@ -13,9 +13,9 @@ from graphbag.analytics.bags import evidence
 from graphbag.analytics.bags.base import BagLearner
 from graphbag.analytics.bags.calibration import best_threshold, calibrate, has_signal
 from graphbag.analytics.bags.noisy_or import bag_logits, fit_noisy_or
-from graphbag.analytics.compiled import in_threads
 from graphbag.analytics.embedding.features import PrototypeFeatures, wants_prototypes
 from graphbag.analytics.neighbourhoods import Neighbourhoods
+from graphbag.analytics.parallel import spread
 from graphbag.analytics.subtrees import SubtreeFeatures
 from graphbag.core import progress, ragged
 from graphbag.core.bags import NEGATIVE, POSITIVE, UNLABELED, BagSet
@@ -93,7 +93,7 @@ class BagClassifier(BagLearner):
             )
             self.coef_, self.intercept_ = self.fold_coef_.mean(axis=1), self.fold_intercept_.mean()
             advance(1)
-            self._calibrate(bags, labels, [matrix] if some is bags else None)
+            self._calibrate(bags, labels, matrix if some is bags else None)
             self.findings_, self.colours_ = evidence.strongest_subgraphs(
                 self.features_, some, labels[sample], self.fold_coef_
             )
@@ -151,12 +151,16 @@ class BagClassifier(BagLearner):
             [rough.posterior(rough.logits(x, bags.sizes), labels) for x in guesses]
         )
 
-    def _calibrate(
-        self, bags: BagSet, labels: np.ndarray, matrices: list[sparse.csr_array] | None
-    ) -> None:
+    def _calibrate(self, bags: BagSet, labels: np.ndarray, matrix: sparse.csr_array | None) -> None:
         """Score each bag by the model of its own fold, and learn from that what a score means."""
-        blocks = matrices or in_threads(self._transform, bags.graphs.chunks(), self.n_jobs)
-        by_fold = np.vstack([block @ self.fold_coef_ for block in blocks]) + self.fold_intercept_
+        blocks = (
+            [matrix @ self.fold_coef_]
+            if matrix is not None
+            else spread(
+                lambda x: self._transform(x) @ self.fold_coef_, bags.graphs.chunks(), self.n_jobs
+            )
+        )
+        by_fold = np.vstack(list(blocks)) + self.fold_intercept_
         member_scores = by_fold[bags.members, np.repeat(self.folds_, bags.sizes)]
         raw = bag_logits(bags, member_scores)
         self.calibration_ = calibrate(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from graphbag.analytics.parallel import heed_interruption
 from graphbag.core import ragged
 from graphbag.core.bags import BagSet
 
@@ -61,6 +62,7 @@ def fit_noisy_or(
     intercept = np.full(weights.shape[1], -1.0)
     here, last = point(linear + intercept), None
     for _ in range(MAX_ITERATIONS):
+        heed_interruption()
         by_score = (spreading @ here.first) * here.slopes
         gradient = by_score + dual
         image = features @ coefficients(gradient)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from graphbag.analytics.compiled import in_threads, kernel, thread_count
+from graphbag.analytics.compiled import kernel
 from graphbag.analytics.distance.bipartite import bipartite
 from graphbag.analytics.distance.costs import EditCosts, as_costs
 from graphbag.analytics.distance.exact import branch_and_bound, find_isomorphism
@@ -19,6 +19,7 @@ from graphbag.analytics.distance.pair import (
 )
 from graphbag.analytics.distance.prepared import Prepared, prepare
 from graphbag.analytics.distance.refined import refine_mapping
+from graphbag.analytics.parallel import spread, thread_count
 from graphbag.core import progress
 from graphbag.core.errors import BudgetError, require_choice
 from graphbag.core.graphs import GraphSet
@@ -26,7 +27,7 @@ from graphbag.core.inputs import as_graphs
 
 METHODS = ("bipartite", "refined", "exact")
 BIPARTITE, REFINED, EXACT = range(3)
-EXACT_BUDGET = 200_000_000  # cells of assignment problems for one pair: about a second
+EXACT_BUDGET = 100_000_000  # cells of assignment problems for one pair: under a second
 BLOCK_WORK = 10_000_000  # cells in one call of the kernel, between which Ctrl-C is heard
 
 
@@ -87,18 +88,21 @@ class Comparer:
         self, count: int, pairs_of: Callable[[np.ndarray], tuple], n_jobs: int | None
     ) -> np.ndarray:
         """Compare `count` pairs, which are listed a block at a time."""
-        work = (float(np.mean(self._sizes**2)) + 50) * (1, 10, 10_000)[self._method] if count else 1
+        work = (
+            (float(np.mean(self._sizes**2)) + 50) * (1, 10, BLOCK_WORK)[self._method]
+            if count
+            else 1
+        )
         block = max(1, min(int(BLOCK_WORK / work), count // (4 * thread_count(n_jobs))))
-        distances = np.empty(count)
+        distances, starts = np.empty(count), range(0, count, block)
 
-        def fill(start: int) -> int:
-            cells = np.arange(start, min(start + block, count))
-            distances[start : start + block] = self._compare(*pairs_of(cells))[0]
-            return len(cells)
+        def compare(start: int) -> np.ndarray:
+            return self._compare(*pairs_of(np.arange(start, min(start + block, count))))[0]
 
         with progress.task("Comparing graphs", count) as advance:
-            for done in in_threads(fill, range(0, count, block), n_jobs):
-                advance(done)
+            for start, found in zip(starts, spread(compare, starts, n_jobs), strict=True):
+                distances[start : start + block] = found
+                advance(len(found))
         return distances
 
     def mapping(self, first: int, second: int) -> tuple[float, list[tuple[int, int]]]:

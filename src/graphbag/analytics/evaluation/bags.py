@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from graphbag.analytics.compiled import in_threads
 from graphbag.analytics.evaluation import metrics, splits
 from graphbag.analytics.evaluation.protocol import reveal
 from graphbag.analytics.methods import BAG_METHODS, variants
+from graphbag.analytics.parallel import spread
 from graphbag.core import progress
 from graphbag.core.bags import NEGATIVE, POSITIVE, UNLABELED, BagSet
 from graphbag.core.dataset import TEST, Dataset
@@ -50,7 +50,7 @@ def evaluate_bags(
     jobs = [(name, model, trial) for r, (name, _, model) in cases for trial in trials[r]]
     results = []
     with progress.task("Evaluating", len(jobs)) as advance:
-        for result in in_threads(partial(_run, data, timed), jobs, n_jobs):
+        for result in spread(partial(_run, data, timed), jobs, n_jobs):
             results.append(result)
             advance(1)
     return [

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from graphbag.analytics.adjacency import adjacency
 from graphbag.analytics.compiled import record, routine, u32, u64
+from graphbag.analytics.rings import ring_edges
 from graphbag.core import ragged
 from graphbag.core.graphs import GraphSet
 
@@ -24,7 +26,8 @@ ARC = record(
     bit=np.uint8,  # the target's place in an embedding's mask
     crowded=np.bool_,  # a mask can mislead: the graph has over 64 vertices, or edges are parallel
 )
-ENDS = record(target=u32, reverse=u32)  # apart from ARC, as the hottest loop has no use for them
+# Apart from ARC, as the hottest loop has no use for these.
+ENDS = record(target=u32, reverse=u32, type=u32, is_bridge=np.bool_)
 # An entry is an arc as a row holds it: one word, of the arc's number, its leg and its `bit`.
 ARC_SHIFT, LEG_SHIFT = u64(32), u64(8)
 LEG_FIELD, BIT_FIELD = u64(0xFFFFFF00), u64(MASK_BITS - 1)
@@ -46,7 +49,7 @@ class ArcIndex(NamedTuple):
     longest_row: int  # the most entries that one vertex can add to a row
 
 
-def build_index(graphs: GraphSet, min_count: int) -> ArcIndex:
+def build_index(graphs: GraphSet, min_count: int, with_bridges: bool = False) -> ArcIndex:
     labels, owner, ends = _with_leaves_for_loops(graphs)
     types, forward_type = _frequent_types(graphs, labels, owner, ends, min_count)
     kept = forward_type >= 0
@@ -65,10 +68,17 @@ def build_index(graphs: GraphSet, min_count: int) -> ArcIndex:
     order = _cheap_graphs_first(owner, source, target)
     arcs, arc_ends = np.empty(len(source), ARC), np.empty(len(source), ENDS)
     entries = np.zeros(len(source) + STRIDE, u64)
-    seeds, seed_offsets, has_parallels = _lay_out(
+    place, seeds, seed_offsets, has_parallels = _lay_out(
         arcs, arc_ends, entries, order, owner, source.copy(), target.copy(), arc_type, rank
     )
     longest_row = int((arcs["onward_end"] - arcs["onward"]).max(initial=0)) + 2 + STRIDE
+    arc_ends["type"][place] = arc_type
+    if with_bridges:
+        no_labels = np.zeros(len(graphs.edges.vocabulary), int)
+        is_bridge = ~ring_edges(adjacency(graphs, no_labels), len(ends)) | (
+            ends[:, 1] >= len(graphs.vertices)
+        )
+        arc_ends["is_bridge"][place] = np.tile(is_bridge[kept], 2)
     return ArcIndex(
         arcs,
         arc_ends,
@@ -167,7 +177,7 @@ def _lay_out(
     target: np.ndarray,
     arc_type: np.ndarray,
     rank: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, bool]:
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
     """Fill `arcs`, vertex by vertex in `order`. Input arc i + len/2 is the reverse of i.
 
     Twins are leaves on one vertex by one type of arc, such as the hydrogens of a methyl group.
@@ -223,7 +233,7 @@ def _lay_out(
     seed_offsets = np.cumsum(seed_counts)
     starters = by_source[is_seed[by_source]]
     seeds = place[starters[_grouped(arc_type[starters], seed_offsets)]].astype(np.uint32)
-    return seeds, seed_offsets, parallels
+    return place, seeds, seed_offsets, parallels
 
 
 @routine

@@ -7,10 +7,10 @@ uses such stops to grow an array, share work with another thread, or heed Ctrl-C
 from typing import Any
 
 from graphbag.analytics.compiled import kernel, step, u32, u64
-from graphbag.analytics.mining import legs, rows
+from graphbag.analytics.mining import closure, legs, rows
 from graphbag.analytics.mining.arcs import ArcIndex
 from graphbag.analytics.mining.code import NONE, pop_edge, push_edge
-from graphbag.analytics.mining.scoring import Goal, offer, score_and_bound
+from graphbag.analytics.mining.scoring import ANY, CLOSED, Goal, offer, score_and_bound
 from graphbag.analytics.mining.workspace import (
     DONE,
     EMBEDDINGS,
@@ -19,6 +19,7 @@ from graphbag.analytics.mining.workspace import (
     PATTERNS,
     PAUSED,
     ROWS,
+    TALLIES,
     Workspace,
 )
 
@@ -56,7 +57,12 @@ def advance(
                 return PATTERNS
             if state["graphs"] + leg["support"] >= len(work.graphs):
                 return PATTERNS
-            promising = _visit(index, work, goal, leg, depth + 1)
+            wanted, promising = _by_shape(index, work, goal, depth, min_count, max_edges)
+            if wanted == closure.NO_ROOM:
+                return TALLIES
+            if goal.settings[0]["shape"] != ANY:
+                effort -= 20 * leg["count"]
+            promising &= _visit(index, work, goal, leg, depth + 1, wanted == closure.YES)
             state["visited"] = True
         if promising and depth + 1 < max_edges:
             type, reverse = leg["type"], index.types[leg["type"]]["reverse"]
@@ -74,7 +80,33 @@ def advance(
 
 
 @step
-def _visit(index: ArcIndex, work: Workspace, goal: Goal, leg: Any, length: int) -> bool:
+def _by_shape(
+    index: ArcIndex, work: Workspace, goal: Goal, depth: int, min_count: int, max_edges: int
+) -> tuple[int, bool]:
+    """Return whether the pattern is of the shape that is wanted, and whether a larger could be."""
+    settings, leg = goal.settings[0], work.legs[work.frames[depth]["cursor"]]
+    if settings["shape"] != ANY and depth + 1 < max_edges:
+        # At the bound on size every pattern counts as closed, so none may be skipped.
+        for sealed in (True, False):
+            if sealed and settings["is_bounded"]:
+                continue
+            needed = (
+                leg["count"]
+                if sealed
+                else leg["support"]
+                if settings["shape"] == CLOSED
+                else min_count
+            )
+            found = closure.has_common_extension(index, work, depth, needed, sealed)
+            if found != closure.NO:
+                return closure.NO if found == closure.YES else found, not sealed
+    return closure.YES if depth + 1 >= settings["min_edges"] else closure.NO, True
+
+
+@step
+def _visit(
+    index: ArcIndex, work: Workspace, goal: Goal, leg: Any, length: int, wanted: bool
+) -> bool:
     """List a pattern with its graphs and score. Return whether a larger one could be wanted."""
     state = work.state[0]
     top, last = u64(state["graphs"]), NONE
@@ -84,7 +116,8 @@ def _visit(index: ArcIndex, work: Workspace, goal: Goal, leg: Any, length: int) 
         top += u64(graph != last)
         last = graph
     score, bound = score_and_bound(goal, work.graphs[state["graphs"] : top])
-    offer(goal, score)
+    if wanted:
+        offer(goal, score)
     threshold = goal.settings[0]["threshold"]
 
     pattern = work.patterns[state["patterns"]]
@@ -94,7 +127,7 @@ def _visit(index: ArcIndex, work: Workspace, goal: Goal, leg: Any, length: int) 
         leg["type"],
         leg["closes"],
     )
-    pattern["listed"] = leg["support"] if score >= threshold else 0
+    pattern["listed"] = leg["support"] if wanted and score >= threshold else 0
     state["patterns"] += 1
     state["graphs"] += pattern["listed"]
     return bound >= threshold

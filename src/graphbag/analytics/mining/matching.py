@@ -12,7 +12,8 @@ import numpy as np
 from scipy import sparse
 
 from graphbag.analytics.adjacency import Adjacency, adjacency
-from graphbag.analytics.compiled import grown, in_threads, kernel, record, step, u32
+from graphbag.analytics.compiled import grown, kernel, record, step, u32
+from graphbag.analytics.parallel import heed_interruption, spread
 from graphbag.core import ragged
 from graphbag.core.building import from_subgraphs
 from graphbag.core.errors import InputError
@@ -122,7 +123,7 @@ class Matcher:
             return sparse.csr_array((counts, hits["node"].copy(), offsets), shape) @ table
 
         table = self._node_patterns
-        blocks = list(in_threads(block, as_graphs(graphs).chunks(), n_jobs))
+        blocks = list(spread(block, as_graphs(graphs).chunks(), n_jobs))
         return sparse.vstack(blocks, format="csr")
 
     def _walk(
@@ -146,6 +147,7 @@ class Matcher:
         )
         state = walk.state[0]
         while not _match(nodes, hosts, walk, counting, locating, EFFORT):
+            heed_interruption()
             if state["hits"] == len(walk.hits):
                 vertices = grown(walk.vertices, (4 if locating else 1) * len(walk.vertices))
                 walk = walk._replace(hits=grown(walk.hits, 4 * len(walk.hits)), vertices=vertices)

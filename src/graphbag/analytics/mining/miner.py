@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from graphbag.analytics.compiled import thread_count
 from graphbag.analytics.mining.arcs import build_index
 from graphbag.analytics.mining.patterns import Patterns, SearchTree
-from graphbag.analytics.mining.scoring import Goal, pu_goal, support_goal
-from graphbag.analytics.mining.search import Limits, Search, in_memory
+from graphbag.analytics.mining.results import Limits
+from graphbag.analytics.mining.scoring import ANY, CLOSED, MAXIMAL, Goal, pu_goal, support_goal
+from graphbag.analytics.mining.search import search
 from graphbag.core.bags import POSITIVE
 from graphbag.core.errors import InputError, require_count
 from graphbag.core.inputs import as_bag_labels, as_graphs
@@ -26,6 +26,9 @@ def mine(
     max_edges: int | None = None,
     n_jobs: int | None = 1,
     *,
+    min_edges: int = 1,
+    closed: bool = False,
+    maximal: bool = False,
     top: int | None = None,
     y: Any = None,
     weights: Any = None,
@@ -36,6 +39,9 @@ def mine(
     """Find the connected subgraphs, of one edge or more, that enough of the graphs contain.
 
     `min_support` is a number of graphs if it is an int, and a share of them if it is a float.
+    `closed` keeps the patterns that no larger one matches in support, and `maximal` those that no
+    larger one is frequent beside; both look no further than `max_edges`.
+
     `top` keeps that many, best first: by puScore if `y` marks the positive graphs, and otherwise
     by support. `weights` gives the confidence, from 0 to 1, that each other graph is negative.
     `pruning` bounds the puScore: `tight`, `theorem` (the paper's Theorem 1) or `none`.
@@ -48,7 +54,12 @@ def mine(
     ([1, 2], [2, 2])
     """
     graphs = as_graphs(graphs)
-    for name, value in (("max_edges", max_edges), ("top", top), ("max_patterns", max_patterns)):
+    for name, value in {
+        "max_edges": max_edges,
+        "min_edges": min_edges,
+        "top": top,
+        "max_patterns": max_patterns,
+    }.items():
         if value is not None:
             require_count(name, value)
     min_count = support_count(min_support, len(graphs))
@@ -57,9 +68,14 @@ def mine(
         min_count, min(int(max_edges or largest), largest), max_patterns, int(max_memory * 1e9)
     )
     goal = support_goal(top) if y is None else _goal(len(graphs), y, weights, top, pruning)
-    index = build_index(graphs, min_count)
-    blocks = Search(index, goal, limits, in_memory).run(thread_count(n_jobs))
-    tree = SearchTree(blocks, index.types, graphs)
+    shape = MAXIMAL if maximal else CLOSED if closed else ANY
+    goal.settings[["min_edges", "shape", "is_bounded"]] = (
+        min_edges,
+        shape,
+        limits.max_edges < largest,
+    )
+    index = build_index(graphs, min_count, with_bridges=shape != ANY)
+    tree = SearchTree(search(index, goal, limits, n_jobs), index.types, graphs)
     found = Patterns(tree, np.flatnonzero(tree.rows["listed"]))
     return found.best(top) if top else found
 

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from graphbag.analytics.compiled import routine
 from graphbag.analytics.mining.matching import Matcher
-from graphbag.analytics.mining.search import Block
+from graphbag.analytics.mining.results import Block
 from graphbag.analytics.mining.workspace import PATTERN
 from graphbag.core import display, ragged
 from graphbag.core.graphs import GraphSet
@@ -132,6 +132,10 @@ class Patterns:
         graphs = np.concatenate([np.empty(0, np.int64), *map(self.tree.containing, self.rows)])
         columns = (np.ones(len(graphs), bool), graphs, ragged.offsets_of(self.support))
         return sparse.csc_array(columns, shape=(len(self.tree.graphs), len(self))).tocsr()
+
+    def counts(self, n_jobs: int | None = 1) -> sparse.csr_array:
+        """Return a graphs-by-patterns matrix of how often each occurs, up to its own symmetry."""
+        return Matcher(list(self)).count(self.tree.graphs, n_jobs)
 
     def match(self, pattern: int, graph: int) -> list[Any] | None:
         """Return the user's id of the vertex that each of the pattern's vertices lies on."""

@@ -15,6 +15,7 @@ from graphbag.core.errors import require_choice
 PRUNING = ("none", "theorem", "tight")
 NO_PRUNING, THEOREM, TIGHT = range(3)
 EVERYTHING, SUPPORT, PU_SCORE = range(3)
+ANY, CLOSED, MAXIMAL = range(3)
 FACTORS = 8
 # A bound and a score that are equal on paper may differ by rounding.
 TOLERANCE = 1e-9
@@ -26,6 +27,9 @@ GOAL = record(
     different=np.float64,  # 1 / |B|, for pairs of two
     positive_degree=np.float64,  # the row sum of M, which all positives share
     threshold=np.float64,  # no pattern that scores less is among the top m; threads share it
+    min_edges=np.int64,
+    shape=np.int64,  # ANY, CLOSED or MAXIMAL
+    is_bounded=np.bool_,  # by a number of edges, at which a pattern has no extension
 )
 
 
@@ -43,7 +47,9 @@ class Goal(NamedTuple):
 
 def support_goal(top: int | None) -> Goal:
     """Look for every frequent pattern, or for the `top` most frequent."""
-    settings = np.array([(SUPPORT if top else EVERYTHING, TIGHT, 0, 0, 0, -np.inf)], GOAL)
+    settings = np.array(
+        [(SUPPORT if top else EVERYTHING, TIGHT, 0, 0, 0, -np.inf, 1, ANY, False)], GOAL
+    )
     best, sums = np.full(top or 1, -np.inf), np.zeros(FACTORS)
     return Goal(settings, np.zeros(0, bool), np.zeros((1, FACTORS)), np.zeros(0), best, sums)
 
@@ -61,7 +67,17 @@ def pu_goal(positive: np.ndarray, weights: np.ndarray, top: int, pruning: str) -
         different * to_negatives - same * to_positives,
         different * to_positives - same * to_negatives,
     )
-    settings = (PU_SCORE, PRUNING.index(pruning), same, different, degrees[-1], -np.inf)
+    settings = (
+        PU_SCORE,
+        PRUNING.index(pruning),
+        same,
+        different,
+        degrees[-1],
+        -np.inf,
+        1,
+        ANY,
+        False,
+    )
     return support_goal(top)._replace(
         settings=np.array([settings], GOAL),
         positive=np.ascontiguousarray(positive),

@@ -1,106 +1,73 @@
-"""Running the search: on threads that share out its branches, within a budget."""
+"""Sharing out a search: between threads, or between the workers of a cluster."""
 
 import threading
 from collections import deque
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
-import numpy as np
-
-from graphbag.analytics.compiled import grown
-from graphbag.analytics.mining import gspan
 from graphbag.analytics.mining.arcs import ArcIndex
+from graphbag.analytics.mining.explorer import Branch, Explorer
+from graphbag.analytics.mining.results import Block, Collector, Limits
 from graphbag.analytics.mining.scoring import Goal
-from graphbag.analytics.mining.workspace import (
-    DONE,
-    OUTCOMES,
-    PATTERNS,
-    PAUSED,
-    Workspace,
-    new_workspace,
-)
+from graphbag.analytics.parallel import dask_client, heed_interruption, on_workers, thread_count
 from graphbag.core import progress
-from graphbag.core.errors import BudgetError
 
-EFFORT = 500_000  # occurrences between two stops: some milliseconds
-MAX_ROWS = 1 << 31  # the stacks are indexed in 32 bits
-_ADVICE = "Raise the minimum support (--min-support), bound the size (--max-edges), or raise"
+PAUSES_A_TASK = 100  # on a cluster: after so many, a task hands back what is left of its branch
 
 
-class Branch(NamedTuple):
-    """A stretch of the depth-first order, so that sorted branches give that order back.
-
-    From the edge of type `root`, follow the legs in `path`, and explore the legs `first:stop`.
-    Legs are counted within their frame. With no `stop`, the branch is the root's whole tree.
-    """
-
-    root: int
-    path: tuple[int, ...] = ()
-    first: int = 0
-    stop: int = 0
-
-    @property
-    def position(self) -> tuple[int, ...]:
-        return (self.root, *self.path, self.first)
-
-
-class Block(NamedTuple):
-    """Patterns that follow each other in depth-first order, with the graphs that they list."""
-
-    position: tuple[tuple[int, ...], int]
-    patterns: np.ndarray
-    graphs: np.ndarray
+def search(index: ArcIndex, goal: Goal, limits: Limits, n_jobs: int | None) -> list[Block]:
+    collector = Collector(limits)
+    roots = [Branch(root) for root in range(0, len(index.types), 2)]
+    with progress.task("Mining"):
+        if client := dask_client():
+            _on_cluster(
+                client,
+                partial(_explore_a_while, index, goal, limits, PAUSES_A_TASK),
+                roots,
+                collector,
+            )
+        else:
+            _Threads(partial(Explorer, index, goal, limits, collector), roots).run(
+                thread_count(n_jobs)
+            )
+    return collector.blocks()
 
 
-@dataclass(frozen=True)
-class Limits:
-    min_count: int
-    max_edges: int
-    max_patterns: int
-    max_bytes: int
+class _Threads:
+    """A thread with nothing to do is given the last branch of a busy one."""
 
-
-class Search:
-    """One search. A thread with nothing to do is given the last branches of a busy one."""
-
-    def __init__(self, index: ArcIndex, goal: Goal, limits: Limits, keep: Callable[[Block], Block]):
-        self._index, self._goal, self._limits, self._keep = index, goal, limits, keep
-        self._branches = deque(Branch(root) for root in range(0, len(index.types), 2))
-        self._blocks: list[Block] = []
+    def __init__(self, new_explorer: partial[Explorer], branches: list[Branch]) -> None:
+        self._new_explorer, self._branches = new_explorer, deque(branches)
         self._changed = threading.Condition()
-        self._busy = self._idle = self._patterns = self._bytes = 0
+        self._busy = self._idle = 0
         self._stopped = False
 
-    def run(self, threads: int) -> list[Block]:
-        with progress.task("Mining") as self._advance_bar:
-            if threads == 1:
-                self._work()
-            else:
-                with ThreadPoolExecutor(threads) as pool:
-                    try:
-                        for worker in [pool.submit(self._work) for _ in range(threads)]:
-                            worker.result()
-                    finally:
-                        self._stop()
-        return sorted(self._blocks, key=lambda block: block.position)
+    def run(self, threads: int) -> None:
+        with ThreadPoolExecutor(threads) as pool:
+            helpers = [pool.submit(self._work) for _ in range(threads - 1)]
+            self._work()
+            for helper in helpers:
+                helper.result()
 
     def _work(self) -> None:
-        graphs = int(np.diff(self._index.seed_offsets).max(initial=0))
-        work, goal = new_workspace(self._limits.max_edges, graphs), self._goal.for_thread()
         try:
+            explorer = self._new_explorer()
             while branch := self._next_branch():
-                work = self._explore(branch, work, goal)
+                for _ in explorer.explore(branch):
+                    heed_interruption()
+                    if self._stopped:
+                        return
+                    if self._idle > len(self._branches):
+                        with self._changed:
+                            self._branches += explorer.give_away()
+                            self._changed.notify()
                 with self._changed:
                     self._busy -= 1
-        finally:
-            self._stop()
-
-    def _stop(self) -> None:
-        with self._changed:
-            self._stopped = True
-            self._changed.notify_all()
+        finally:  # all is done, or this thread has failed
+            with self._changed:
+                self._stopped = True
+                self._changed.notify_all()
 
     def _next_branch(self) -> Branch | None:
         with self._changed:
@@ -112,91 +79,25 @@ class Search:
             self._busy += 1
             return self._branches.popleft()
 
-    def _explore(self, branch: Branch, work: Workspace, goal: Goal) -> Workspace:
-        work, blocks = self._replay(branch, work, goal), 0
-        while not self._stopped:
-            outcome = self._advance(work, goal, EFFORT)
-            if outcome in (DONE, PATTERNS):
-                self._hand_in(work, (branch.position, blocks))
-                blocks += 1
-            if outcome == DONE:
-                break
-            if outcome == PAUSED and self._idle > len(self._branches):
-                self._give_away(branch.root, work)
-            elif outcome not in (PAUSED, PATTERNS):
-                work = self._with_more_room(work, outcome)
-        return work
 
-    def _advance(self, work: Workspace, goal: Goal, effort: int) -> int:
-        limits = self._limits
-        return gspan.advance(self._index, work, goal, limits.min_count, limits.max_edges, effort)
+def _on_cluster(client: Any, task: partial, roots: list[Branch], collector: Collector) -> None:
+    from distributed import as_completed
 
-    def _replay(self, branch: Branch, work: Workspace, goal: Goal) -> Workspace:
-        """Rebuild the frames above a branch. That is cheaper than copying them between threads."""
-        while (outcome := gspan.plant(self._index, work, branch.root)) != DONE:
-            work = self._with_more_room(work, outcome)
-        if not branch.stop:
-            return work
-        spans = [(leg, leg + 1) for leg in branch.path] + [(branch.first, branch.stop)]
-        for depth, span in enumerate(spans, start=1):
-            work.state["visited"] = True  # whoever gave the branch away has listed this pattern
-            while (outcome := self._advance(work, goal, 1)) != PAUSED:
-                work = self._with_more_room(work, outcome)
-            frame = work.frames[depth]
-            frame["cursor"], frame["stop"] = frame["first_leg"] + np.array(span)
-        return work
-
-    def _give_away(self, root: int, work: Workspace) -> None:
-        """Offer the last unexplored leg of the shallowest frame that has one."""
-        path: list[int] = []
-        depth = work.state["depth"][0]
-        for number, frame in enumerate(work.frames[1 : depth + 1], start=1):
-            first = int(frame["cursor"]) + (number == depth)  # keep the leg under the cursor
-            waiting = np.flatnonzero(work.legs["count"][first : frame["stop"]])
-            if len(waiting):
-                frame["stop"] = first + waiting[-1]
-                leg = int(frame["stop"] - frame["first_leg"])
-                with self._changed:
-                    self._branches.append(Branch(root, tuple(path), leg, leg + 1))
-                    self._changed.notify()
-                return
-            path.append(int(frame["cursor"] - 1 - frame["first_leg"]))
-
-    def _hand_in(self, work: Workspace, position: tuple[tuple[int, ...], int]) -> None:
-        state = work.state[0]
-        found = work.patterns[: state["patterns"]], work.graphs[: state["graphs"]]
-        block = self._keep(Block(position, *found))
-        state["patterns"] = state["graphs"] = 0
-        self._advance_bar(len(block.patterns))
-        with self._changed:
-            self._blocks.append(block)
-            self._patterns += len(block.patterns)
-        if self._patterns > self._limits.max_patterns:
-            raise BudgetError(
-                f"There are more than {self._limits.max_patterns:,} patterns. "
-                f"{_ADVICE} --max-patterns."
-            )
-        self._charge(sum(part.nbytes for part in block[1:] if not isinstance(part, np.memmap)))
-
-    def _with_more_room(self, work: Workspace, outcome: int) -> Workspace:
-        name = OUTCOMES[outcome]
-        full = getattr(work, name)
-        self._charge(full.nbytes, len(full))
-        # Pages cost nothing until they are touched, so ask for much and copy seldom.
-        affordable = (self._limits.max_bytes - self._bytes) // full.itemsize + 1
-        rows = min(32 * len(full), max(affordable, 2 * len(full)), MAX_ROWS)
-        longer: dict[str, Any] = {name: grown(full, rows)}
-        return work._replace(**longer)
-
-    def _charge(self, size: int, rows: int = 0) -> None:
-        with self._changed:
-            self._bytes += size
-        if self._bytes > self._limits.max_bytes or rows >= MAX_ROWS:
-            raise BudgetError(
-                f"Mining needs more than {self._limits.max_bytes / 1e9:.2g} GB of memory. "
-                f"{_ADVICE} --max-memory."
-            )
+    submit = on_workers(client, task)
+    running = as_completed(list(map(submit, roots)))
+    for finished in running:
+        blocks, left = finished.result()
+        running.update(list(map(submit, left)))
+        for block in blocks:
+            collector.add(block)
 
 
-def in_memory(block: Block) -> Block:
-    return Block(block.position, block.patterns.copy(), block.graphs.copy())
+def _explore_a_while(
+    index: ArcIndex, goal: Goal, limits: Limits, pauses: int, branch: Branch
+) -> tuple[list[Block], list[Branch]]:
+    collector, left = Collector(limits), []
+    explorer = Explorer(index, goal, limits, collector)
+    for pause, _ in enumerate(explorer.explore(branch), start=1):
+        if pause == pauses:
+            left = explorer.give_away(everything=True)
+    return collector.blocks(), left

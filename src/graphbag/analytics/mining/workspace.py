@@ -54,7 +54,12 @@ STATE = record(
     visited=np.bool_,  # the leg under the cursor is already among the patterns
     patterns=np.int64,
     graphs=np.int64,
+    tallies=np.int64,
 )
+# For closed and maximal patterns. TRAIL spells out one embedding: the `arc` of each edge, and of
+# each vertex where it lies and an arc that arrives there. A TALLY counts one extension.
+TRAIL = record(arc=u32, vertex=u32, arrival=u32, rightmost=np.bool_)
+TALLY = record(key=u64, count=u32, last_unit=u32, slot=u32, holder=u32)
 
 
 class Workspace(NamedTuple):
@@ -65,13 +70,15 @@ class Workspace(NamedTuple):
     embeddings: np.ndarray
     rows: np.ndarray  # of entries, whose legs count from the frame's first
     occurrences: np.ndarray
+    trail: np.ndarray
+    tallies: np.ndarray
     patterns: np.ndarray
     graphs: np.ndarray  # for each pattern in turn, the `listed` graphs that contain it
 
 
 # Why the search came back. The names from LEGS on are the arrays that it has filled.
-OUTCOMES = ("done", "paused", "legs", "embeddings", "rows", "occurrences", "patterns")
-DONE, PAUSED, LEGS, EMBEDDINGS, ROWS, OCCURRENCES, PATTERNS = range(len(OUTCOMES))
+OUTCOMES = ("done", "paused", "legs", "embeddings", "rows", "occurrences", "tallies", "patterns")
+DONE, PAUSED, LEGS, EMBEDDINGS, ROWS, OCCURRENCES, TALLIES, PATTERNS = range(len(OUTCOMES))
 FIRST_CAPACITY = 1 << 14
 
 
@@ -84,6 +91,8 @@ def new_workspace(max_edges: int, graphs: int) -> Workspace:
         np.empty(FIRST_CAPACITY, EMBEDDING),
         np.empty(FIRST_CAPACITY, u64),
         np.empty(FIRST_CAPACITY, OCCURRENCE),
+        np.zeros(max_edges + 2, TRAIL),
+        np.empty(FIRST_CAPACITY // 64, TALLY),
         np.empty(4 * FIRST_CAPACITY, PATTERN),
         np.empty(64 * FIRST_CAPACITY + graphs, u32),
     )
