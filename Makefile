@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint benchmark lock clean
+.PHONY: demo test lint kills reference benchmark lock clean
 
 demo: $(INSTALLED)
 	$(BIN)/graphbag demo
@@ -15,6 +15,12 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+kills: $(INSTALLED)
+	GRAPHBAG_KILLS=200 $(BIN)/pytest tests/test_kills.py
+
+reference: $(INSTALLED)
+	$(BIN)/python docs/reference.py > docs/commands.md
 
 # Needs GRAPHBAG_DATA. GASTON, GBOLT and GEDLIB may name the binaries of peers.
 benchmark: $(INSTALLED)

@@ -72,7 +72,9 @@ def test_entities_are_never_expanded_or_fetched(write):
     [label] = graphbag.read(
         write("a.gxl", gxl(symbol="&b;&c;&lt;", doctype=doctype))
     ).graphs.vertices.vocabulary
-    assert label == "&b;<"
+    assert label == "&b;&c;<"
+    named = gxl(doctype=doctype).replace('"_0"', '"&b;"')
+    assert graphbag.read(write("b.gxl", named)).graphs.ids_of(0) == ["&b;", "_1"]
 
 
 def test_a_bad_file_is_named_or_skipped(write):

@@ -171,8 +171,9 @@ class Domain:
                 f"The model was trained on {'' if self.directed else 'un'}directed graphs, "
                 "and these are not. Load them the same way."
             )
-        if self.scheme.kind != "opaque":
-            return  # a real scheme vouches for its labels, however rare
+        # A codebook vouches for its labels, however rare, and one odd salt is still a molecule.
+        if self.scheme.codebook or (self.scheme.kind == "atoms" and len(graphs.vertices) < 50):
+            return
         for name, part, seen in (
             ("vertex", graphs.vertices, self.vertex_labels),
             ("edge", graphs.edges, self.edge_labels),

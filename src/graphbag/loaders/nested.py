@@ -11,6 +11,7 @@ from graphbag.loaders import limits
 from graphbag.loaders.files import File
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#\w+);)")
 _SPACE = re.compile(r"\s*")
 
 
@@ -79,7 +80,9 @@ def parse_xml(file: File) -> Element:
     parser.DefaultHandler = lambda markup: None  # with this set, expat expands no entity in text
     parser.SkippedEntityHandler = lambda name, is_parameter: builder.data(f"&{name};")
     try:
-        parser.Parse(file.read().lstrip(), True)
+        data = file.read().lstrip()
+        # expat would expand entities in attributes whatever the handlers say.
+        parser.Parse(_ENTITY.sub(b"&amp;", data) if b"<!ENTITY" in data else data, True)
     except InputError:
         raise
     except (expat.ExpatError, LookupError, ValueError) as error:

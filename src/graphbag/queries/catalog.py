@@ -30,7 +30,7 @@ def entries(database: Database, name: str | None = None) -> list[Entry]:
         RETURN properties(node) AS properties,
                [(node)-[:ON]->(dataset:GraphBag) | dataset.name][0] AS dataset,
                [(node)-[:USED]->(:GraphBag)<-[:TRAINED]-(run:GraphBag) | run.name][0] AS model
-        ORDER BY node.created, node.name""",
+        ORDER BY datetime(node.created), node.name""",
         name=name,
     )
     return [_entry(row.pop("properties") | {k: v for k, v in row.items() if v}) for row in found]

@@ -134,7 +134,7 @@ class Draft:
                 self._link_to_published(transaction, link, target)
             transaction.run(
                 f"""MATCH (root:GraphBag {{key: $key}})
-                SET root:{self._label}, root += $properties, root.created = toString(datetime())""",
+                SET root:{self._label}, root.created = toString(datetime()), root += $properties""",
                 key=self.key,
                 properties={**properties, "name": self._claim.name},
             ).consume()

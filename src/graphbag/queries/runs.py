@@ -10,6 +10,7 @@ import numpy as np
 from graphbag.core import progress
 from graphbag.core.graphs import GraphSet
 from graphbag.core.results import Finding, Iteration, Matches
+from graphbag.core.subgraph import Subgraph
 from graphbag.queries.catalog import Entry
 from graphbag.queries.database import Database
 from graphbag.queries.datasets import StoredDataset
@@ -37,6 +38,11 @@ def write_subgraphs(draft: Draft, findings: Sequence[Finding], are_molecules: bo
     if are_molecules:
         properties["smarts"] = [subgraph.to_smarts() for subgraph in subgraphs]
     draft.nodes("Subgraph", "FOUND", properties)
+    write_shapes(draft, subgraphs)
+
+
+def write_shapes(draft: Draft, subgraphs: Sequence[Subgraph]) -> None:
+    """Give each of the draft's `:Subgraph` nodes its vertices and edges."""
     shapes = [
         {"number": number, "vertices": subgraph.vertices, "edges": subgraph.edges}
         for number, subgraph in enumerate(subgraphs)

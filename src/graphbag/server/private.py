@@ -98,12 +98,18 @@ class PrivateServer:
         """Find the server by its command line, since a pid may be stale, or never written."""
         with suppress(OSError, ValueError, psutil.Error):
             process = psutil.Process(int(self._pid_file.read_text("utf-8")))
-            if self._home_option in process.cmdline():
+            if self._is_server(process):
                 return process
-        for process in psutil.process_iter(["cmdline"]):
-            if self._home_option in (process.info["cmdline"] or ()):
-                return process
-        return None
+        return next(filter(self._is_server, psutil.process_iter()), None)
+
+    def _is_server(self, process: psutil.Process) -> bool:
+        """Another user's process could copy the command line, to be sent the password."""
+        with suppress(psutil.Error):
+            return (
+                self._home_option in process.cmdline()
+                and process.username() == psutil.Process().username()
+            )
+        return False
 
     def _launch(self) -> psutil.Process:
         from graphbag.server.jars import installed_jars

@@ -54,6 +54,8 @@ class Store:
     run_table = _Verb("export")
     report = _Verb()
     browse = _Verb()
+    backup = _Verb()
+    restore = _Verb("backup")
     query = _Verb()
     expand = _Verb()
     delete = _Verb()
