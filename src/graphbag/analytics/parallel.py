@@ -7,7 +7,7 @@ import uuid
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -78,9 +78,16 @@ def _in_order(submit: Callable[[T], Any], items: Iterable[T], window: int) -> It
     for item in items:
         waiting.append(submit(item))
         if len(waiting) == window:
-            yield waiting.popleft().result()
+            yield _result(waiting.popleft())
     while waiting:
-        yield waiting.popleft().result()
+        yield _result(waiting.popleft())
+
+
+def _result(future: Any) -> Any:
+    # An endless wait would miss a Ctrl-C that came just as it began.
+    while isinstance(future, Future) and not future.done():
+        wait([future], timeout=0.1)
+    return future.result()
 
 
 def heed_interruption() -> None:
