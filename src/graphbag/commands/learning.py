@@ -15,6 +15,7 @@ from graphbag.commands.options import (
     MaxEdges,
     ModelName,
     Replace,
+    RunName,
     Scheduler,
     Seed,
     Settings,
@@ -80,7 +81,7 @@ def mine(
     max_memory: Annotated[
         float | None, Option(help="Stop past this many gigabytes; 4 by default.")
     ] = None,
-    name: Annotated[str | None, Option(help="The name of the run.")] = None,
+    name: RunName = None,
     replace: Replace = False,
     jobs: Jobs = -1,
     scheduler: Scheduler = None,
@@ -133,12 +134,12 @@ def train(
         max_edges=max_edges,
         n_features=top,
         prior=prior,
-    )
-    options |= (
-        given(method=method, seed=seed, replace=replace, n_jobs=jobs)
-        | given(costs=parsed(costs))
-        | assignments(settings)
-    )
+        method=method,
+        seed=seed,
+        replace=replace,
+        n_jobs=jobs,
+        costs=parsed(costs),
+    ) | assignments(settings)
     with connect(env_file, scheduler) as store:
         result = asking(lambda ok: store.train(dataset, name, cascade=ok, **options), yes)
     report(result, as_json)
@@ -150,7 +151,7 @@ def predict(
     output: Annotated[
         Path | None, Option(help="Write all rows to a .csv, .tsv, .json or .parquet file.")
     ] = None,
-    name: Annotated[str | None, Option(help="The name of the run.")] = None,
+    name: RunName = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
     env_file: EnvFile = None,
@@ -202,7 +203,8 @@ def evaluate(
         labelled=labelled,
         n_features=top,
         min_support=min_support and list(map(support, min_support)),
-    )
+        costs=parsed(costs),
+    ) | assignments(settings)
     with connect(env_file, scheduler) as store:
         table = store.evaluate(
             dataset,
@@ -210,6 +212,6 @@ def evaluate(
             repeats=repeats,
             seed=seed,
             n_jobs=jobs,
-            **options | given(costs=parsed(costs)) | assignments(settings),
+            **options,
         )
     (terminal.print_json if as_json else terminal.print_evaluation)(table.to_dict("records"))

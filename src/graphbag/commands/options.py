@@ -12,6 +12,7 @@ from graphbag.core.errors import InputError
 DatasetName = Annotated[str, Argument(metavar="DATASET", help="A stored data set.")]
 ModelName = Annotated[str, Argument(metavar="MODEL", help="A trained model.")]
 AnyName = Annotated[str, Argument(metavar="NAME", help="A data set or run.")]
+RunName = Annotated[str | None, Option(help="The name of the run.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON value.")]
 EnvFile = Annotated[Path | None, Option(help="A file that sets NEO4J_URI and its friends.")]
 Replace = Annotated[bool, Option("--replace", help="Replace what has this name.")]
