@@ -22,6 +22,8 @@ u32 = np.uint32
 u64 = np.uint64
 i64 = np.int64
 
+MOVED_AT_ONCE = 1 << 23  # bytes
+
 
 def prefetch(array: np.ndarray, index: int) -> None:
     """Hint that `array[index]` will soon be read. Any index is safe."""
@@ -63,9 +65,15 @@ def record(**fields: Any) -> np.dtype:
 
 
 def grown(array: np.ndarray, rows: int) -> np.ndarray:
-    """Return a longer array that starts with the same rows."""
-    longer = np.empty(rows, array.dtype)
-    longer.view(np.uint8)[: array.nbytes] = array.view(np.uint8)  # records copy slowly
+    """Move the rows to the start of a longer array. No view of the old one may be in use.
+
+    The old array shrinks as it is copied, so the two together take little more than it did.
+    """
+    longer, piece = np.empty(rows, array.dtype), MOVED_AT_ONCE // array.itemsize
+    for start in reversed(range(0, len(array), piece)):
+        # As bytes, since records copy slowly.
+        longer[start : len(array)].view(np.uint8)[:] = array[start:].view(np.uint8)
+        array.resize(start, refcheck=False)
     return longer
 
 

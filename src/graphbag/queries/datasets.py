@@ -15,7 +15,7 @@ from graphbag.core.errors import StoreError
 from graphbag.core.graphs import GraphSet
 from graphbag.queries.catalog import Entry
 from graphbag.queries.database import Database, Transaction, rows
-from graphbag.queries.drafts import BATCH, Draft, key_prefix, read_blob, require_published
+from graphbag.queries.drafts import BATCH, Draft, NewNodes, key_prefix, read_blob, require_published
 from graphbag.queries.packing import Layout
 
 BATCH_WEIGHT = 4_000_000  # vertices, edges and characters of source in one transaction
@@ -28,36 +28,50 @@ def write_dataset(draft: Draft, data: Dataset) -> None:
     graphs, bags, layout = data.graphs, data.bags, Layout.of(data.graphs)
     weights = graphs.vertices.counts + graphs.edges.counts + [len(x or "") for x in data.sources]
     batches = ragged.spans(ragged.offsets_of(weights + BATCH_WEIGHT // BATCH), BATCH_WEIGHT)
+    each_alone = len(bags) == len(graphs) and np.array_equal(bags.members, np.arange(len(graphs)))
     with progress.task("Writing graphs", len(graphs)) as advance:
         for batch in batches:
-            vertices, edges = layout.pack(graphs[batch])
-            columns = {"id": data.ids, "class": data.classes, "split": data.splits}
-            columns |= {"truth": data.graph_truth, "source": data.sources}
-            packed = {"packed_vertices": vertices, "packed_edges": edges}
-            draft.nodes("Graph", "HAS_GRAPH", _present(columns, batch) | packed)
-            advance(len(vertices))
-    with progress.task("Writing bags", len(bags)) as advance:
-        for batch in ragged.spans(bags.offsets, 4 * BATCH):
-            columns = {"id": data.bag_ids, "label": data.labels}
-            columns |= {"split": data.bag_splits, "truth": data.truth}
-            offsets = bags.offsets[batch.start : batch.stop + 1]
-            owners, members = (
-                batch.start + ragged.owners(offsets),
-                bags.members[offsets[0] : offsets[-1]],
-            )
-            first, rest = offsets[:-1] - offsets[0], np.diff(owners, prepend=-1) == 0
-            contents = draft.own("Graph", members[first])
-            draft.nodes("Bag", "HAS_BAG", _present(columns, batch), CONTAINS=contents)
-            draft.links(
-                "CONTAINS", draft.own("Bag", owners[rest]), draft.own("Graph", members[rest])
-            )
-            advance(len(first))
+            if each_alone:
+                draft.pairs(_bag_nodes(data, batch), "CONTAINS", _graph_nodes(data, layout, batch))
+            else:
+                draft.nodes(*_graph_nodes(data, layout, batch))
+            advance(batch.stop - batch.start)
+    if not each_alone:
+        _write_bags(draft, data)
     table = {name: getattr(data, name) for name in _TABLE_COLUMNS}
     table = {name: column for name, column in table.items() if not _is_blank(column)}
     draft.blob(
         codec.encode(table | {"layout": layout, "offsets": bags.offsets, "members": bags.members})
     )
     draft.nodes("Labelling", "LABELLED_BY", {"labels": [_packed_labels(data.labels)]})
+
+
+def _write_bags(draft: Draft, data: Dataset) -> None:
+    """Each bag is created with a link to its first graph. Its other graphs follow."""
+    with progress.task("Writing bags", len(data.bags)) as advance:
+        for batch in ragged.spans(data.bags.offsets, 4 * BATCH):
+            offsets = data.bags.offsets[batch.start : batch.stop + 1]
+            owners = batch.start + ragged.owners(offsets)
+            members = data.bags.members[offsets[0] : offsets[-1]]
+            first = np.diff(owners, prepend=-1) > 0
+            draft.nodes(*_bag_nodes(data, batch), CONTAINS=draft.own("Graph", members[first]))
+            others = draft.own("Bag", owners[~first]), draft.own("Graph", members[~first])
+            draft.links("CONTAINS", *others)
+            advance(batch.stop - batch.start)
+
+
+def _graph_nodes(data: Dataset, layout: Layout, batch: slice) -> NewNodes:
+    columns = {"id": data.ids, "class": data.classes, "split": data.splits}
+    columns |= {"truth": data.graph_truth, "source": data.sources}
+    vertices, edges = layout.pack(data.graphs[batch])
+    packed = {"packed_vertices": vertices, "packed_edges": edges}
+    return NewNodes("Graph", "HAS_GRAPH", _present(columns, batch) | packed)
+
+
+def _bag_nodes(data: Dataset, batch: slice) -> NewNodes:
+    columns = {"id": data.bag_ids, "label": data.labels}
+    columns |= {"split": data.bag_splits, "truth": data.truth}
+    return NewNodes("Bag", "HAS_BAG", _present(columns, batch))
 
 
 def _is_blank(column: np.ndarray) -> bool:

@@ -1,10 +1,11 @@
 """Writing a data set or run in many transactions, and publishing it in one."""
 
 import uuid
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,27 @@ class Targets:
         self.prefix, self.ordinals = key_prefix(root, label), ordinals
 
 
+class NewNodes(NamedTuple):
+    """Nodes to create: their label, the link that leads to each, and a column a property."""
+
+    label: str
+    link: str
+    properties: Mapping[str, Column]
+
+    @property
+    def columns(self) -> dict[str, Column]:
+        return {f"{self.label}_{name}": column for name, column in self.properties.items()}
+
+    def creation(self, parent: str) -> str:
+        """Return the clause that creates row `i` as a variable named like the label."""
+        label = self.label
+        key = f"$keys.{label} + toString($firsts.{label} + $start + i)"
+        values = "".join(f", {name}: $columns.{label}_{name}[i]" for name in self.properties)
+        return (
+            f"CREATE ({parent})-[:{self.link}]->({label}:GraphBag:{label} {{key: {key}{values}}})"
+        )
+
+
 class Draft:
     """Nodes under a root that has no name yet. Labels, types and property names are always ours;
     the user's text travels in parameters alone."""
@@ -37,7 +59,7 @@ class Draft:
         self.database, self.key = database, uuid.uuid4().hex
         self._holder, self._claim, self._label = holder, claim, label
         self._batch = 0
-        self._counts: dict[str, int] = {}
+        self._counts: Counter[str] = Counter()  # of the nodes of each label so far
 
     def begin(self) -> None:
         def work(transaction: Transaction) -> None:
@@ -67,22 +89,30 @@ class Draft:
         **links: Targets,
     ) -> None:
         """Create nodes, each reached by `link` from the root or its parent, with links onward."""
-        first, count = self._counts.get(label, 0), len(next(iter(properties.values())))
-        self._counts[label] = first + count
+        onward = " ".join(f"CREATE ({label})-[:{name}]->({name}_)" for name in links)
         ends = links | ({"parent": parents} if parents else {})
-        values = "".join(f", {name}: $columns.{name}[i]" for name in properties)
+        self._create([NewNodes(label, link, properties)], ends, onward)
+
+    def pairs(self, sources: NewNodes, link: str, targets: NewNodes) -> None:
+        """Create nodes under the root in linked pairs, which saves looking the targets up."""
+        self._create(
+            [targets, sources], {}, f"CREATE ({sources.label})-[:{link}]->({targets.label})"
+        )
+
+    def _create(self, kinds: list[NewNodes], ends: Mapping[str, Targets], linking: str) -> None:
+        columns = {name: column for kind in kinds for name, column in kind.columns.items()}
+        firsts = {kind.label: self._counts[kind.label] for kind in kinds}
+        self._counts.update(dict.fromkeys(firsts, len(next(iter(columns.values())))))
         self._in_batches(
-            f"""{"" if parents else "MATCH (parent_:GraphBag {key: $root})"}
+            f"""{"" if "parent" in ends else "MATCH (parent_:GraphBag {key: $root})"}
             {_each_row(ends)}
-            CREATE (parent_)-[:{link}]->
-                   (node:GraphBag:{label} {{key: $prefix + toString($first + $start + i){values}}})
-            {" ".join(f"CREATE (node)-[:{name}]->({name}_)" for name in links)}
-            """,
-            properties,
+            {" ".join(kind.creation("parent_") for kind in kinds)}
+            {linking}""",
+            columns,
             ends,
             root=self.key,
-            prefix=key_prefix(self.key, label),
-            first=first,
+            keys={label: key_prefix(self.key, label) for label in firsts},
+            firsts=firsts,
         )
 
     def links(self, link: str, sources: Targets, targets: Targets, **properties: Column) -> None:

@@ -51,6 +51,8 @@ def configuration(bolt_port: int, http_port: int) -> str:
         "browser.remote_content_hostname_whitelist": "localhost",
         "browser.post_connect_cmd": style_command(),
         "server.memory.pagecache.size": _share_of_memory(8, 256, 16384),
+        # Otherwise every stop idles for five seconds, after the databases have closed.
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.size": "64m",
         "db.tx_log.rotation.retention_policy": "keep_none",
