@@ -67,10 +67,8 @@ def test_a_worker_is_killed_in_the_middle(cluster):
     graphs = as_graphs(random_graphs(0, count=500, vertices=30, edges=35))
     alone = graphbag.edit_distances(graphs, n_jobs=2)
     with Client(cluster) as client:
-        victim, before = (
-            psutil.Process(next(iter(client.run(os.getpid).values()))),
-            tasks_run(cluster),
-        )
+        victim = psutil.Process(next(iter(client.run(os.getpid).values())))
+        before = tasks_run(cluster)
 
         def kill_when_busy():
             while tasks_run(cluster) < before + 12:

@@ -35,11 +35,9 @@ def test_pruning_changes_nothing():
 def test_the_pool_holds_the_graphs_of_least_density():
     rng = np.random.default_rng(0)
     bags = as_bags([random_graphs(seed, count=3) for seed in range(8)])
-    features, weights, reliable = (
-        rng.integers(2, size=(24, 9)) * 1.0,
-        rng.random(8),
-        np.arange(8) > 3,
-    )
+    features = rng.integers(2, size=(24, 9)) * 1.0
+    weights = rng.random(8)
+    reliable = np.arange(8) > 3
     points = features * np.repeat(weights, 3)[:, None]
     squared = ((points[:, None] - points[12:]) ** 2).sum(axis=2)
     density = np.exp(-squared / squared.mean()).sum(axis=1).reshape(8, 3)

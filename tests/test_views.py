@@ -141,9 +141,7 @@ def test_evidence_is_drawn_in_its_own_form(store, write, tmp_path, name, kind):
 
 def test_notebooks_show_pictures():
     graphs = graphbag.from_molecules([molecule for bag in nitro_bags()[0] for molecule in bag])
-    found, looped = (
-        graphbag.mine(graphs, 0.3, 3),
-        graphbag.from_networkx([nx.MultiDiGraph([(0, 0), (0, 1)])]),
-    )
+    found = graphbag.mine(graphs, 0.3, 3)
+    looped = graphbag.from_networkx([nx.MultiDiGraph([(0, 0), (0, 1)])])
     shown = (graphs, graphbag.Dataset.of(graphs), found, found[0], looped)
     assert [item._repr_html_().count("<img") for item in shown] == [6, 6, 6, 1, 1]

@@ -31,7 +31,8 @@ def _arcs(ends: np.ndarray, labels: np.ndarray, vertices: int, directed: bool) -
         offsets[ends[edge, 1] + 2] += ends[edge, 0] != ends[edge, 1]
     for vertex in range(2, len(offsets)):
         offsets[vertex] += offsets[vertex - 1]
-    targets, edges = np.empty(offsets[-1], np.uint32), np.empty(offsets[-1], np.uint32)
+    targets = np.empty(offsets[-1], np.uint32)
+    edges = np.empty(offsets[-1], np.uint32)
     kinds = np.empty(offsets[-1], np.int32)
     for edge in range(len(ends)):
         for side in range(1 + (ends[edge, 0] != ends[edge, 1])):

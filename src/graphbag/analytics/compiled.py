@@ -69,7 +69,8 @@ def grown(array: np.ndarray, rows: int) -> np.ndarray:
 
     The old array shrinks as it is copied, so the two together take little more than it did.
     """
-    longer, piece = np.empty(rows, array.dtype), MOVED_AT_ONCE // array.itemsize
+    longer = np.empty(rows, array.dtype)
+    piece = MOVED_AT_ONCE // array.itemsize
     for start in reversed(range(0, len(array), piece)):
         # As bytes, since records copy slowly.
         longer[start : len(array)].view(np.uint8)[:] = array[start:].view(np.uint8)

@@ -27,7 +27,8 @@ class Neighbourhoods:
         self.graphs, self.centres, self.copies = graphs, counted.centres, counted.copies
         self.owners = ragged.owners(counted.offsets)
         radii, ringed = np.array(layers_of(features.radius)).T
-        self.radii, self.is_plain = radii[counted.layers], ringed[counted.layers] == 0
+        self.radii = radii[counted.layers]
+        self.is_plain = ringed[counted.layers] == 0
         back = ~self.is_plain * (features.radius + 1) * graphs.vertices.counts[self.owners]
         self.colours = counted.colours[np.arange(len(back)) - back]
         self.columns = features.columns(counted)
@@ -85,10 +86,8 @@ class Surroundings:
     """Cuts neighbourhoods out of one graph."""
 
     def __init__(self, graphs: GraphSet, graph: int) -> None:
-        self._labels, self._directed = (
-            graphs.vertices.texts(graphs.vertices.of(graph)),
-            graphs.directed,
-        )
+        self._labels = graphs.vertices.texts(graphs.vertices.of(graph))
+        self._directed = graphs.directed
         edges = graphs.edges.of(graph)
         self._edges = [
             (u, v, x)
@@ -108,7 +107,8 @@ class Surroundings:
         inner = 0
         if radius == EDGE:
             ends = sorted(set(self._edges[centre][:2]), key=self._labels.__getitem__)
-            number, edges = {vertex: place for place, vertex in enumerate(ends)}, {centre: None}
+            number = {vertex: place for place, vertex in enumerate(ends)}
+            edges = {centre: None}
         else:
             number[centre] = 0
         for _ in range(radius):

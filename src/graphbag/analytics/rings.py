@@ -13,7 +13,9 @@ def ring_edges(arcs: Adjacency, edges: int) -> np.ndarray:
     reached = np.zeros(vertices, np.int64)  # when the search first came to each vertex
     earliest = np.zeros(vertices, np.int64)  # the earliest that its subtree has an edge back to
     parent, way_in = np.full(vertices, -1), np.full(vertices, -1)
-    cursor, on_ring, clock = arcs.offsets[:-1].copy(), np.ones(edges, np.bool_), 0
+    cursor = arcs.offsets[:-1].copy()
+    on_ring = np.ones(edges, np.bool_)
+    clock = 0
     for root in range(vertices):
         vertex = -1 if reached[root] else root
         while vertex >= 0:

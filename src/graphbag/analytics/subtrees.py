@@ -47,10 +47,8 @@ def layers_of(radius: int) -> list[tuple[int, bool]]:
 
 
 def census(graphs: GraphSet, radius: int) -> Census:
-    arcs, ends = (
-        adjacency(graphs, np.zeros(len(graphs.edges.vocabulary), int)),
-        graphs.global_ends(),
-    )
+    arcs = adjacency(graphs, np.zeros(len(graphs.edges.vocabulary), int))
+    ends = graphs.global_ends()
     labels, edge_labels = (
         text_hashes(x.vocabulary)[x.labels] for x in (graphs.vertices, graphs.edges)
     )
@@ -63,7 +61,8 @@ def census(graphs: GraphSet, radius: int) -> Census:
             layers.append(mix(labels + in_ring + u64(1)) if rings else labels)
         else:
             layers.append(refine(arcs, layers[-1], edge_labels + on_ring if rings else edge_labels))
-    source, target = mix(labels[ends[:, 0]] + u64(graphs.directed)), mix(labels[ends[:, 1]])
+    source = mix(labels[ends[:, 0]] + u64(graphs.directed))
+    target = mix(labels[ends[:, 1]])
     edges = mix(mix(source + target) + edge_labels)
 
     vertex_offsets, edge_offsets = graphs.vertices.offsets, graphs.edges.offsets
@@ -85,8 +84,11 @@ def _list(
     offsets: np.ndarray,
 ) -> tuple:
     total = offsets[-1]
-    colours, keys, copies = np.empty(total, u64), np.empty(total, u64), np.empty(total, np.int32)
-    layer_of, centres = np.empty(total, np.int8), np.empty(total, np.int32)
+    colours = np.empty(total, u64)
+    keys = np.empty(total, u64)
+    copies = np.empty(total, np.int32)
+    layer_of = np.empty(total, np.int8)
+    centres = np.empty(total, np.int32)
     longest = 1
     for graph in range(len(offsets) - 1):
         longest = max(longest, offsets[graph + 1] - offsets[graph])
@@ -103,7 +105,9 @@ def _list(
                 while latest[slot] >= offsets[graph] and colours[latest[slot]] != colour:
                     slot = (slot + 1) % len(latest)
                 copy = copies[latest[slot]] + 1 if latest[slot] >= offsets[graph] else 0
-                colours[place], keys[place], copies[place] = colour, colour + u64(copy), copy
+                colours[place] = colour
+                keys[place] = colour + u64(copy)
+                copies[place] = copy
                 layer_of[place], centres[place], latest[slot] = layer, centre, place
                 place += 1
     return colours, keys, copies, layer_of, centres
@@ -177,7 +181,8 @@ def _unit_rows(
 ) -> np.ndarray:
     values = np.empty(len(columns), np.float32)
     for graph in range(len(counted.offsets) - 1):
-        places, total = range(counted.offsets[graph], counted.offsets[graph + 1]), 0.0
+        places = range(counted.offsets[graph], counted.offsets[graph + 1])
+        total = 0.0
         for place in places:
             weight = rarity[columns[place]] * layers[counted.layers[place]]
             values[place] = weight / np.sqrt(1.0 + counted.copies[place])

@@ -5,12 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from graphbag.commands.options import (
-    AsJson,
-    EnvFile,
-    Replace,
-    Yes,
-)
+from graphbag.commands.options import AsJson, EnvFile, Replace, Yes
 from graphbag.commands.session import asking, connect, report
 
 

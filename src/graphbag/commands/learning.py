@@ -207,11 +207,6 @@ def evaluate(
     ) | assignments(settings)
     with connect(env_file, scheduler) as store:
         table = store.evaluate(
-            dataset,
-            method or "default",
-            repeats=repeats,
-            seed=seed,
-            n_jobs=jobs,
-            **options,
+            dataset, method or "default", repeats=repeats, seed=seed, n_jobs=jobs, **options
         )
     (terminal.print_json if as_json else terminal.print_evaluation)(table.to_dict("records"))

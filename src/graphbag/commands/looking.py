@@ -7,13 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from graphbag.commands.options import (
-    AnyName,
-    AsJson,
-    EnvFile,
-    assignments,
-    parsed,
-)
+from graphbag.commands.options import AnyName, AsJson, EnvFile, assignments, parsed
 from graphbag.commands.session import connect, report, rows
 from graphbag.views import terminal
 

@@ -99,7 +99,8 @@ class MoleculeSetBuilder:
         """Return the graphs. An atom's id is its position in its molecule, from `first_id`."""
         sizes = np.array(self._sizes, dtype=np.int64)
         starts = ragged.offsets_of(sizes)
-        number, charge = np.full(self._atoms, _CARBON), np.zeros(self._atoms)
+        number = np.full(self._atoms, _CARBON)
+        charge = np.zeros(self._atoms)
         place, *values = np.array(self._exceptions, dtype=np.int64).reshape(-1, 3).T
         number[place], charge[place] = values
 

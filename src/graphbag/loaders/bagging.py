@@ -55,7 +55,9 @@ def to_dataset(records: Records, reading: Reading) -> Dataset:
     elif records.bags:
         bag_ids, offsets, members = _led(records.bags, merged)
     else:
-        bag_ids, offsets, members = merged.ids, np.arange(len(graphs) + 1), np.arange(len(graphs))
+        bag_ids = merged.ids
+        offsets = np.arange(len(graphs) + 1)
+        members = np.arange(len(graphs))
     found: dict[str, object] = {"ids": merged.ids, "bag_ids": bag_ids}
     if records.sources is not None:
         found["sources"] = [records.sources[record] for record in merged.first]
@@ -120,10 +122,8 @@ def _side_rows(records: Records, merged: Merged, reading: Reading) -> Rows:
                 known = some(merged.ids, 3)
                 cause = f"{who} names the graph {graph_names[row]!r}, but the ids are {known}"
                 reading.reject(table.place(row), cause)
-        table, graphs = (
-            table.take(np.flatnonzero(graphs != NOWHERE).tolist()),
-            graphs[graphs != NOWHERE],
-        )
+        table = table.take(np.flatnonzero(graphs != NOWHERE).tolist())
+        graphs = graphs[graphs != NOWHERE]
         values = table.find(*label_names)
     return Rows(table, graphs, table.find(bag_column), values, table.find(*columns.SPLIT))
 
@@ -216,7 +216,8 @@ def _labels_and_classes(
     rows: Rows | None, place: _Placer, merged: Merged, reading: Reading
 ) -> dict[str, object]:
     options = reading.options
-    positive, negative = Selection(options.positive), Selection(options.negative)
+    positive = Selection(options.positive)
+    negative = Selection(options.negative)
     if rows is None or rows.values is None:
         if positive or negative or options.class_map:
             raise InputError(

@@ -126,7 +126,8 @@ def _simple(data: Mapping[str, Any], *without: str) -> dict[str, Any]:
 def parse_node_link(file: File) -> Iterator[Document]:
     for line, record in zip(*parse_json(file), strict=True):
         try:
-            nodes, links = record["nodes"], record.get("edges", record.get("links", []))
+            nodes = record["nodes"]
+            links = record.get("edges", record.get("links", []))
             vertices = [
                 (node.get("id", place), _simple(node, "id")) for place, node in enumerate(nodes)
             ]

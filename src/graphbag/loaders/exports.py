@@ -90,7 +90,9 @@ def _class_numbers(classes: np.ndarray) -> list[str] | None:
 
 
 def gspan_lines(graphs: GraphSet, headers: Iterable[str]) -> Iterator[str]:
-    labels, edge_labels, ends = graphs.vertices.texts(), graphs.edges.texts(), graphs.ends.tolist()
+    labels = graphs.vertices.texts()
+    edge_labels = graphs.edges.texts()
+    ends = graphs.ends.tolist()
     for graph, header in enumerate(headers):
         yield f"t # {header}\n"
         yield from (f"v {v} {label}\n" for v, label in enumerate(labels[graphs.vertices.of(graph)]))
@@ -108,7 +110,8 @@ def _gspan(graphs: GraphSet, classes: np.ndarray) -> str:
 
 
 def _tu(graphs: GraphSet, classes: np.ndarray, name: str) -> dict[str, str]:
-    ends, copies = graphs.global_ends() + 1, 1 if graphs.directed else 2
+    ends = graphs.global_ends() + 1
+    copies = 1 if graphs.directed else 2
     parts: dict[str, Iterable[Any]] = {
         "A": (
             f"{u}, {v}"

@@ -33,7 +33,8 @@ def read_gspan(file: File, reading: Reading) -> Records:
 
 def read_nel(file: File, reading: Reading) -> Records:
     lines = Lines(file.name, file.text())
-    names, values = lines.starting_with("g"), lines.starting_with("x")
+    names = lines.starting_with("g")
+    values = lines.starting_with("x")
     is_trailer = np.isin(np.arange(len(lines)), [*names, *values, *lines.starting_with("s")])
     begins = np.append(False, is_trailer[:-1] & ~is_trailer[1:])
     begins[names[names > 0]] |= is_trailer[names[names > 0] - 1]  # a graph with no vertices
@@ -57,7 +58,8 @@ def _records(
     reading: Reading,
     is_terminator: np.ndarray,
 ) -> Records:
-    vertex_rows, edge_rows = lines.starting_with("v", "n"), lines.starting_with("e", "d", "u")
+    vertex_rows = lines.starting_with("v", "n")
+    edge_rows = lines.starting_with("e", "d", "u")
     comments = [word.lower() for word in lines.vocabulary if word.startswith(("#", "%"))]
     understood = np.zeros(len(lines), dtype=bool)
     understood[lines.starting_with(*other_kinds, *comments)] = True

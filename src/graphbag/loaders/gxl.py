@@ -92,10 +92,8 @@ def _add(file: File, collected: AttributedGraphs) -> None:
 def _values(element: Element) -> dict[str, str]:
     values: dict[str, str] = {}
     for attribute in element.findall("attr"):
-        name, leaves = (
-            attribute.get("name", ""),
-            [x.text or "" for x in attribute.iter() if not len(x)],
-        )
+        name = attribute.get("name", "")
+        leaves = [x.text or "" for x in attribute.iter() if not len(x)]
         values |= (
             {name: leaves[0]}
             if len(leaves) == 1

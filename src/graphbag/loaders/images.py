@@ -109,10 +109,8 @@ def _region_graphs(
     graph = np.concatenate([x.regions + first for x, first in zip(pictures, firsts, strict=False)])
     pairs = np.vstack([x.neighbours + start for x, start in zip(pictures, starts, strict=False)])
     pairs = pairs[graph[pairs[:, 0]] == graph[pairs[:, 1]]]
-    pairs, order = (
-        pairs[np.argsort(graph[pairs[:, 0]], kind="stable")],
-        np.argsort(graph, kind="stable"),
-    )
+    pairs = pairs[np.argsort(graph[pairs[:, 0]], kind="stable")]
+    order = np.argsort(graph, kind="stable")
     x, y = np.vstack([picture.centres for picture in pictures])[order].T
     vocabulary = [str(code) for code in range(len(scheme.codebook["centres"]))]
     vertices = elements(np.bincount(graph), labels[order], vocabulary, {"x": x, "y": y})

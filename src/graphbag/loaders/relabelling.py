@@ -29,7 +29,8 @@ def labels_from_table(
     path: Path | str, bag_ids: np.ndarray, options: Options
 ) -> tuple[np.ndarray, np.ndarray, list[str]]:
     """Return the bags that the table labels, their labels, and how it was read."""
-    table, reading = read_table(one_file(path), columns.expected(options)), Reading(options)
+    table = read_table(one_file(path), columns.expected(options))
+    reading = Reading(options)
     names = table.require(
         *([options.bag_column] if options.bag_column else (*columns.BAG, *columns.ID))
     )
@@ -38,7 +39,8 @@ def labels_from_table(
     for row in np.flatnonzero(bags < 0).tolist():
         reading.reject(table.place(row), f"there is no bag {names[row]!r}")
     rows = [row for row, value in enumerate(values) if value and bags[row] >= 0]
-    positive, negative = Selection(options.positive), Selection(options.negative)
+    positive = Selection(options.positive)
+    negative = Selection(options.negative)
     # A batch of checked bags may well hold no positive, or no negative.
     all_named = all(values[row] in positive or values[row] in negative for row in rows)
     labels, note = label_bags(

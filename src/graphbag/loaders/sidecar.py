@@ -60,7 +60,8 @@ class Sidecar:
         self._name = file.name
         try:
             self._content = json.loads(file.text())
-            version, self.directed = int(self._content["version"]), bool(self._content["directed"])
+            version = int(self._content["version"])
+            self.directed = bool(self._content["directed"])
             # A file that was renamed along with its sidecar is still the same file.
             self.files = (
                 others
@@ -91,10 +92,8 @@ class Sidecar:
                 content["id_names"] and not ((ids >= 0) & (ids < len(content["id_names"]))).all()
             ):
                 raise ValueError
-            vertices, edges = (
-                self._restored("vertex", graphs.vertices),
-                self._restored("edge", graphs.edges),
-            )
+            vertices = self._restored("vertex", graphs.vertices)
+            edges = self._restored("edge", graphs.edges)
             graphs = GraphSet(
                 vertices, edges, graphs.ends, ids, tuple(content["id_names"]), self.directed, scheme
             )
@@ -108,7 +107,8 @@ class Sidecar:
             raise self._unusable("is damaged") from error
 
     def _restored(self, kind: str, part: Elements) -> Elements:
-        legend, table = self._content.get(f"{kind}_labels", {}), self._content[f"{kind}_attributes"]
+        legend = self._content.get(f"{kind}_labels", {})
+        table = self._content[f"{kind}_attributes"]
         attributes = np.array(list(table.values()), dtype=float).reshape(len(table), len(part)).T
         vocabulary = tuple(str(legend.get(label, label)) for label in part.vocabulary)
         return replace(

@@ -49,7 +49,8 @@ def segment(data: bytes, histograms: bool) -> Segmented | str:
     def means(planes: Any) -> np.ndarray:
         return np.column_stack([np.bincount(flat, plane.ravel()) / sizes for plane in planes])
 
-    colour, neighbours = means(lab.transpose(2, 0, 1)), _neighbours(segments, count)
+    colour = means(lab.transpose(2, 0, 1))
+    neighbours = _neighbours(segments, count)
     if histograms:
         bins = (pixels.reshape(-1, 3) // (256 // HISTOGRAM_BINS)) @ HISTOGRAM_BINS ** np.arange(3)
         features = sparse.csr_array(

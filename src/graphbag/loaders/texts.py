@@ -36,10 +36,8 @@ def read_texts(table: Table, texts: Sequence[str], reading: Reading) -> Records:
         ("stop_words", "edges"),
         lambda: _codebook(owner, codes, distinct, len(texts), options),
     )
-    keyword, sentence = (
-        recode(distinct, scheme.codebook["words"])[codes],
-        np.cumsum(~is_word[codes]),
-    )
+    keyword = recode(distinct, scheme.codebook["words"])[codes]
+    sentence = np.cumsum(~is_word[codes])
     kept = keyword >= 0
     graphs = _graphs(len(texts), owner[kept], sentence[kept], keyword[kept], scheme)
     reading.count(

@@ -22,7 +22,8 @@ class Lines:
         words = compute.ascii_split_whitespace(lines.take(rows))
         self.numbers = rows + 1
         self.widths = compute.list_value_length(words).to_numpy()
-        self._starts, self._words = ragged.offsets_of(self.widths)[:-1], words.flatten()
+        self._starts = ragged.offsets_of(self.widths)[:-1]
+        self._words = words.flatten()
 
     def __len__(self) -> int:
         return len(self.numbers)

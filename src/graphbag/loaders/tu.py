@@ -49,8 +49,10 @@ class _Folder:
 
 def read_tu(marker: File, files: list[File], reading: Reading) -> Records:
     folder = _Folder(marker, files)
-    indicator, adjacency = folder.required("graph_indicator"), folder.required("A")
-    owner, ends = indicator.matrix(pyarrow.int64(), 1)[:, 0], adjacency.matrix(pyarrow.int64(), 2)
+    indicator = folder.required("graph_indicator")
+    adjacency = folder.required("A")
+    owner = indicator.matrix(pyarrow.int64(), 1)[:, 0]
+    ends = adjacency.matrix(pyarrow.int64(), 2)
     labels = folder.lines("graph_labels")
     count = len(labels) if labels else min(int(owner.max(initial=0)), len(owner) + MAX_GAP)
     _require_within(indicator, owner[:, None], count, "graph")

@@ -130,7 +130,8 @@ def require_supported(agent: str) -> None:
 
 
 def _explained(error: exceptions.Neo4jError, address: Address) -> str:
-    code, message = error.code or "", (error.message or "").split("\n")[0]
+    code = error.code or ""
+    message = (error.message or "").split("\n")[0]
     if code.endswith("DatabaseNotFound"):
         return f"Neo4j at {address.uri} has no database {address.database!r}. Set NEO4J_DATABASE."
     if code.endswith("AccessMode"):

@@ -25,7 +25,9 @@ _CODE_OF_LABEL = {label: code for code, label in enumerate(BAG_LABELS)}
 
 def write_dataset(draft: Draft, data: Dataset) -> None:
     """Write graphs and bags as nodes, and once more as one table, which is quicker to read."""
-    graphs, bags, layout = data.graphs, data.bags, Layout.of(data.graphs)
+    graphs = data.graphs
+    bags = data.bags
+    layout = Layout.of(data.graphs)
     weights = graphs.vertices.counts + graphs.edges.counts + [len(x or "") for x in data.sources]
     batches = ragged.spans(ragged.offsets_of(weights + BATCH_WEIGHT // BATCH), BATCH_WEIGHT)
     each_alone = len(bags) == len(graphs) and np.array_equal(bags.members, np.arange(len(graphs)))
@@ -182,7 +184,8 @@ class StoredDataset:
 
     def relabel(self, labels: np.ndarray) -> None:
         """Switch to a new labelling, and update the copies on the bags, in one transaction."""
-        old, new = self.labelling, key_prefix(self.key, "Labelling") + uuid.uuid4().hex
+        old = self.labelling
+        new = key_prefix(self.key, "Labelling") + uuid.uuid4().hex
         changed = np.flatnonzero(labels != old.labels)
 
         def work(transaction: Transaction) -> None:

@@ -46,7 +46,8 @@ def named_queries() -> dict[str, NamedQuery]:
     for file in sorted(
         resources.files(__package__).joinpath("named").iterdir(), key=lambda x: x.name
     ):
-        name, text = file.name.removesuffix(".cypher"), file.read_text("utf-8")
+        name = file.name.removesuffix(".cypher")
+        text = file.read_text("utf-8")
         parameters = [
             Parameter(
                 key, tuple(re.findall(r"\w+", kinds)), int(default) if default else None, meaning

@@ -167,10 +167,8 @@ def publish(
     """Publish a run, which either has `parameters` of its own or used the `model` of another."""
     links = {"ON": on.key, "SAW": on.labelling.key}
     if model:
-        links["USED"], properties["method"] = (
-            key_prefix(model.key, "Model") + "0",
-            model.details["method"],
-        )
+        links["USED"] = key_prefix(model.key, "Model") + "0"
+        properties["method"] = model.details["method"]
     else:
         properties["parameters"] = json.dumps(parameters, default=_plain)
     draft.publish(

@@ -64,7 +64,8 @@ def expand(database: Database, root: str, graphs: GraphSet, numbers: np.ndarray)
 
 
 def _parameters(graphs: GraphSet, numbers: np.ndarray) -> dict[str, Any]:
-    vertex, edge = graphs.vertices.offsets.tolist(), graphs.edges.offsets.tolist()
+    vertex = graphs.vertices.offsets.tolist()
+    edge = graphs.edges.offsets.tolist()
     return {
         "graphs": [
             {"number": number, "vertex": vertex[g], "vertex_end": vertex[g + 1]}

@@ -132,7 +132,8 @@ class PrivateServer:
     def _set_password(self, command: list[str]) -> None:
         if (self.folder / "data" / "databases" / "system").exists():
             raise StoreError(f"{self.password_file} is missing. Put it back to open your data.")
-        password, arguments = secrets.token_hex(16), self.folder / "arguments"
+        password = secrets.token_hex(16)
+        arguments = self.folder / "arguments"
         folders.write_private(arguments, password)  # a file keeps it out of the process list
         admin = ["org.neo4j.cli.AdminTool", "dbms", "set-initial-password", "@arguments"]
         if self._spawn([*command, *admin]).wait():

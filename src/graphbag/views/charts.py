@@ -14,8 +14,10 @@ MOST_LINES, MOST_CLASSES = 150, 20
 
 def weights(iterations: Sequence[Iteration]) -> str:
     figure = Figure(figsize=(7, 3.2), layout="constrained")
-    axes, table = figure.subplots(), np.array([iteration.weights for iteration in iterations])
-    rounds, reliable = np.arange(1, len(table) + 1), iterations[-1].reliable_negative
+    axes = figure.subplots()
+    table = np.array([iteration.weights for iteration in iterations])
+    rounds = np.arange(1, len(table) + 1)
+    reliable = iterations[-1].reliable_negative
     for chosen, colour, name in (
         (reliable, "#2563eb", "reliable negatives in the end"),
         (~reliable, "#ea580c", "other unlabeled bags"),
@@ -36,7 +38,8 @@ def embedding(vectors: np.ndarray, classes: Sequence[str | None], prototypes: np
     axes_found = np.linalg.svd(vectors - centre, full_matrices=False)[2][:2]
     plane = np.vstack([axes_found, np.zeros((2, vectors.shape[1]))])[:2].T
     figure = Figure(figsize=(7, 4.6), layout="constrained")
-    axes, names = figure.subplots(), np.array([name or "no class" for name in classes])
+    axes = figure.subplots()
+    names = np.array([name or "no class" for name in classes])
     groups = np.unique(names) if len(set(names)) <= MOST_CLASSES else ["graphs"]
     palette = colormaps["tab10" if len(groups) <= 10 else "tab20"]
     for number, name in enumerate(groups):
@@ -49,15 +52,7 @@ def embedding(vectors: np.ndarray, classes: Sequence[str | None], prototypes: np
             label=" " + name[:24].replace("$", r"\$"),
         )
     x, y = ((prototypes - centre) @ plane).T
-    axes.scatter(
-        x,
-        y,
-        s=70,
-        marker="*",
-        c="none",
-        edgecolors="black",
-        label="prototypes",
-    )
+    axes.scatter(x, y, s=70, marker="*", c="none", edgecolors="black", label="prototypes")
     axes.set(xticks=[], yticks=[])
     figure.legend(loc="outside right upper", frameon=False, fontsize="small")
     return image_tag(

@@ -38,7 +38,8 @@ class Drawing:
 
     @staticmethod
     def of(explanation: Explanation) -> "Drawing":
-        scores, ids = explanation.vertex_scores, explanation.graph.ids_of(0)
+        scores = explanation.vertex_scores
+        ids = explanation.graph.ids_of(0)
         strengths = scores / (np.abs(scores).max(initial=0) or 1)
         colours = {
             place: tuple(1 - abs(x) * (1 - part) for part in (RAISES if x > 0 else LOWERS))
@@ -125,7 +126,8 @@ class Drawing:
     def _marked(self) -> Iterator[tuple[str, Colour | None]]:
         labels = self.graph.vertices.texts()
         colours = {labels[place]: colour for place, colour in self.colours.items()}
-        text, end = " ".join(words.without_markup(self.source or "").split()), 0
+        text = " ".join(words.without_markup(self.source or "").split())
+        end = 0
         for found in words.WORD.finditer(text):
             if colour := colours.get(words.normalised(found[0])):
                 yield text[end : found.start()], None

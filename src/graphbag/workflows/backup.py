@@ -19,7 +19,8 @@ from graphbag.workflows.store import Store
 
 def backup(store: Store, path: Path | str, *, replace: bool = False) -> dict[str, Any]:
     """Write every data set, run and model to one file."""
-    path, entries = Path(path).expanduser(), catalog.entries(store.database)
+    path = Path(path).expanduser()
+    entries = catalog.entries(store.database)
     if path.exists() and not replace:
         raise InputError(f"{path} already exists. Choose another name, or use --replace.")
     # Each comes after what it depends on.

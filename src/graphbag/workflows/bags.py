@@ -24,7 +24,8 @@ def bags(
 ) -> dict[str, Any]:
     """Draw the paper's benchmark bags from a data set of graphs with classes, as a new one."""
     store.claim(name, "Dataset", replace, cascade)
-    data, selection = store.stored(dataset).pull(with_sources=True), Selection(positive)
+    data = store.stored(dataset).pull(with_sources=True)
+    selection = Selection(positive)
     classes = dict.fromkeys(value for value in data.classes if value is not None)
     if not classes:
         raise InputError(f"The graphs of {dataset!r} have no classes. Load it with --label-column.")

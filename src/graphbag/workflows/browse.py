@@ -50,7 +50,8 @@ def browse(store: Store, name: str | None = None) -> dict[str, Any]:
 
 
 def _subject(store: Store, entry: catalog.Entry) -> tuple[catalog.Entry, library.NamedQuery]:
-    queries, summary = library.named_queries(), entry.details["summary"]
+    queries = library.named_queries()
+    summary = entry.details["summary"]
     if entry.kind == "predict":
         return entry, queries["best-predictions"]
     if summary.get("subgraphs") or summary.get("stored"):

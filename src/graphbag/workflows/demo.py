@@ -33,7 +33,8 @@ def demo(store: Store) -> dict[str, Any]:
         store.load(replace(draw_bags(*molecules(), count=POOLS), notes=(_NOTE,)), DATASET)
     if MODEL not in earlier:
         store.train(DATASET, MODEL)
-    predictions, stored = store.predict(MODEL, DATASET), store.stored(DATASET)
+    predictions = store.predict(MODEL, DATASET)
+    stored = store.stored(DATASET)
     ids = stored.column("bag_ids")
     for name in ("truth", "bag_splits"):
         predictions[name] = predictions["bag"].map(dict(zip(ids, stored.column(name), strict=True)))

@@ -46,7 +46,8 @@ def similar(
     """Return the graphs nearest to one. `attrs` says how many had to be `compared`."""
     require_count("top", top)
     stored = store.stored(dataset)
-    query, data = number_of(stored.column("ids"), graph, "graph"), stored.pull()
+    query = number_of(stored.column("ids"), graph, "graph")
+    data = stored.pull()
     found = nearest(data.graphs, query, top, _costs(stored, costs), method, n_jobs)
     table = pd.DataFrame({"graph": data.ids[found.graphs], "distance": found.distances})
     if data.has_classes:

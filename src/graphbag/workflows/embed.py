@@ -35,7 +35,8 @@ def embed(
     claim = store.claim(
         name or catalog.unused_name(store.database, f"{dataset}-embedding"), "Run", replace, cascade
     )
-    earlier, data = catalog.find(store.database, like, "embed") if like else None, stored.pull()
+    earlier = catalog.find(store.database, like, "embed") if like else None
+    data = stored.pull()
     candidates = np.flatnonzero(data.splits != TEST)
     if earlier:
         if parameters or "model" in earlier.details or like == claim.name:

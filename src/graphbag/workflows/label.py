@@ -26,10 +26,8 @@ def label(
         bags, values, notes = labels_from_table(labels, ids, Options(**options))
     else:
         given = dict(labels)
-        bags, values = (
-            numbers_of_bags(list(given), ids),
-            as_bag_labels(list(given.values()), len(given)),
-        )
+        bags = numbers_of_bags(list(given), ids)
+        values = as_bag_labels(list(given.values()), len(given))
     new[bags] = values
     store.prepare_to_write()
     stored.relabel(new)

@@ -30,7 +30,8 @@ def predict(
     Return them, likeliest first; the table's `attrs` name the run.
     """
     path = output_path(output, TABLE_SUFFIXES) if output else None
-    scoring, claim = Scoring(store, model, dataset), _claim(store, name, model, dataset)
+    scoring = Scoring(store, model, dataset)
+    claim = _claim(store, name, model, dataset)
     table = (_rank_bags if scoring.scores_bags else _classify_graphs)(store, scoring, claim)
     table.attrs = {"run": claim.name, "model": model, "dataset": dataset} | table.attrs
     if path:
@@ -78,10 +79,8 @@ def _classify_graphs(store: Store, scoring: Scoring, claim: catalog.Claim) -> pd
     data = scoring.stored.outline()
     probabilities = scoring.by_partition(scoring.model.predict_proba, np.arange(len(data.graphs)))
     order = np.argsort(-probabilities.max(axis=1), kind="stable")
-    best, labels = (
-        probabilities.max(axis=1)[order],
-        scoring.model.classes_[probabilities.argmax(axis=1)][order],
-    )
+    best = probabilities.max(axis=1)[order]
+    labels = scoring.model.classes_[probabilities.argmax(axis=1)][order]
     table = pd.DataFrame(
         {
             "graph": data.ids[order],

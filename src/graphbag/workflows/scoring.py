@@ -30,7 +30,8 @@ class Scoring:
     def __init__(
         self, store: Store, model: str, dataset: str, as_seen_by: catalog.Entry | None = None
     ) -> None:
-        self.run, self.stored = catalog.find(store.database, model, "train"), store.stored(dataset)
+        self.run = catalog.find(store.database, model, "train")
+        self.stored = store.stored(dataset)
         self.model = model_of(store, self.run).set_params(n_jobs=-1)
         store.require_reachable_by_workers()
         self.scores_bags = hasattr(self.model, "assess")

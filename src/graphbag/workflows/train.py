@@ -29,7 +29,8 @@ def train(
 
     Further keywords set the estimator's parameters.
     """
-    stored, claim = store.stored(dataset), store.claim(name, "Run", replace, cascade)
+    stored = store.stored(dataset)
+    claim = store.claim(name, "Run", replace, cascade)
     data = stored.pull()
     on_bags = learns_bags(data, [method])
     parameters |= {"random_state": seed, "n_jobs": n_jobs}

@@ -50,7 +50,8 @@ class BagLearner(ClassifierMixin, BaseEstimator, ABC):
         if not len(bags.graphs.vertices):
             raise InputError("Every graph is empty, so there is nothing to learn from.")
         self._fit(bags, labels)
-        self.domain_, self.classes_ = Domain.of(bags.graphs), np.array([0, 1])
+        self.domain_ = Domain.of(bags.graphs)
+        self.classes_ = np.array([0, 1])
         return self
 
     def graph_scores(self, graphs: Any) -> np.ndarray:

@@ -24,7 +24,8 @@ class PuMIL(PaperLearner):
     """Frequent subgraphs; spies and a noisy-OR logistic regression to find negatives; MI-SVM."""
 
     def _learn(self, bags: BagSet, labels: np.ndarray) -> Learnt:
-        features, positive = self._choose_features(bags.graphs, bags.graphs), labels == POSITIVE
+        features = self._choose_features(bags.graphs, bags.graphs)
+        positive = labels == POSITIVE
         reliable = self._below_the_spies(bags, labels, features)
         negatives = features[bags.graphs_in(reliable)]
         # MI-SVM (Andrews et al.) starts from each positive bag's mean, then takes its best graph.
@@ -32,7 +33,8 @@ class PuMIL(PaperLearner):
         for _ in range(MAX_ROUNDS):
             rows = np.vstack([chosen, negatives])
             function = balanced_svm(rows, np.arange(len(rows)) < len(chosen))
-            last, chosen = chosen, features[bags.argmax(function(features))[positive]]
+            last = chosen
+            chosen = features[bags.argmax(function(features))[positive]]
             if np.array_equal(last, chosen):
                 break
         return features, function, positive | reliable
@@ -61,12 +63,14 @@ class PuGL(PaperLearner):
 
     def _learn(self, bags: BagSet, labels: np.ndarray) -> Learnt:
         positive = bags.graphs_in(labels == POSITIVE)
-        reliable, known = ~positive, bags.graphs_in(labels == NEGATIVE) & ~positive
+        reliable = ~positive
+        known = bags.graphs_in(labels == NEGATIVE) & ~positive
         for _ in range(MAX_ROUNDS):
             used = positive | reliable
             features = self._choose_features(bags.graphs, bags.graphs[used], y=positive[used])
             function = balanced_svm(features[used], positive[used])
-            last, reliable = reliable, known | (reliable & (function(features) < 0))
+            last = reliable
+            reliable = known | (reliable & (function(features) < 0))
             if reliable.sum() in (0, last.sum()):
                 break
         return features, function, np.ones(len(bags), dtype=bool)

@@ -39,7 +39,8 @@ class Regime(NamedTuple):
 
 # One molecule makes a pool active. A topic or a scene is spread over its whole bag instead, and
 # how many texts there are about a thing often says something of it.
-BY_STRUCTURE, BY_LABELS = Regime(alpha=0.6, size_matters=0.1), Regime(alpha=1.0, size_matters=0.8)
+BY_STRUCTURE = Regime(alpha=0.6, size_matters=0.1)
+BY_LABELS = Regime(alpha=1.0, size_matters=0.8)
 
 
 @storable("bag classifier")
@@ -91,7 +92,8 @@ class BagClassifier(BagLearner):
             self.fold_coef_, self.fold_intercept_ = fit_noisy_or(
                 matrix, some, targets, weights, SECOND_SCALE, self._regime.alpha
             )
-            self.coef_, self.intercept_ = self.fold_coef_.mean(axis=1), self.fold_intercept_.mean()
+            self.coef_ = self.fold_coef_.mean(axis=1)
+            self.intercept_ = self.fold_intercept_.mean()
             advance(1)
             self._calibrate(bags, labels, matrix if some is bags else None)
             self.findings_, self.colours_ = evidence.strongest_subgraphs(
@@ -130,7 +132,8 @@ class BagClassifier(BagLearner):
 
         The guess for a bag in fold j, on behalf of fold k, comes from a model that saw neither.
         """
-        positive, pairs = labels == POSITIVE, np.array(list(combinations(range(FOLDS), 2)))
+        positive = labels == POSITIVE
+        pairs = np.array(list(combinations(range(FOLDS), 2)))
         held_out = (folds[:, None, None] == pairs).any(axis=2)
         theta, b = fit_noisy_or(
             matrix,
@@ -233,7 +236,8 @@ def _training_sample(bags: BagSet, labels: np.ndarray, rng: np.random.RandomStat
     vertices = bags.sum(bags.graphs.vertices.counts + 1)
     if len(bags.graphs.vertices) <= MAX_TRAINING_VERTICES:
         return np.ones(len(bags), dtype=bool)
-    sample, room = np.zeros(len(bags), dtype=bool), MAX_TRAINING_VERTICES
+    sample = np.zeros(len(bags), dtype=bool)
+    room = MAX_TRAINING_VERTICES
     for kind, share in (
         (labels == POSITIVE, 0.4),
         (labels == NEGATIVE, 0.5),
@@ -259,5 +263,6 @@ def _stratified_folds(
 def _weights(bags: BagSet, labels: np.ndarray, used: np.ndarray) -> np.ndarray:
     """For each column of `used`: positives weigh 1 each, and the other bags as much in all."""
     positive = (labels == POSITIVE)[:, None]
-    known, others = used * positive, used * ~positive * bags.sizes[:, None] ** SIZE_POWER
+    known = used * positive
+    others = used * ~positive * bags.sizes[:, None] ** SIZE_POWER
     return known + others * known.sum(axis=0) / others.sum(axis=0)

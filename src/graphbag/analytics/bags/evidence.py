@@ -47,10 +47,12 @@ def strongest_subgraphs(
     chosen: list[int] = []
     kept = np.zeros((0, len(bags.graphs)), dtype=bool)
     for sign, wanted in ((1, RAISING), (-1, LOWERING)):
-        count, strength = min(CANDIDATES * wanted, len(sway)), sign * sway.mean(axis=1)
+        count = min(CANDIDATES * wanted, len(sway))
+        strength = sign * sway.mean(axis=1)
         bar = np.partition(sign * sway, -count, axis=0)[-count]
         candidates = np.argsort(-strength, kind="stable")[:count]
-        nearby, listed = firsts[np.isin(groups[firsts], candidates)], len(findings)
+        nearby = firsts[np.isin(groups[firsts], candidates)]
+        listed = len(findings)
         for group in candidates[strength[candidates] > 0]:
             places = nearby[groups[nearby] == group]
             holders = around.owners[places]
@@ -76,7 +78,8 @@ def parts_of(
     features: SubtreeFeatures, graph: GraphSet, coefficients: np.ndarray
 ) -> tuple[list[Part], np.ndarray]:
     """Split one graph's score among its neighbourhoods, and among its vertices."""
-    around, surroundings = Neighbourhoods(features, graph), Surroundings(graph, 0)
+    around = Neighbourhoods(features, graph)
+    surroundings = Surroundings(graph, 0)
     groups, _ = pd.factorize(around.colours)
     totals = np.bincount(groups, around.contributions(coefficients))
     plain = np.flatnonzero(around.is_plain & (totals[groups] != 0)).tolist()

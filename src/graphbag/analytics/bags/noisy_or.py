@@ -66,10 +66,13 @@ def fit_noisy_or(
         by_score = (spreading @ here.first) * here.slopes
         gradient = by_score + dual
         image = features @ coefficients(gradient)
-        image, by_intercept = image - image.mean(axis=0, dtype=float), by_score.sum(axis=0)
+        image = image - image.mean(axis=0, dtype=float)
+        by_intercept = by_score.sum(axis=0)
         norm = _dot(gradient, image) + by_intercept**2
         if last is None:
-            enough, momentum, moves = TOLERANCE * norm, 0.0, [dual, linear, intercept]
+            enough = TOLERANCE * norm
+            momentum = 0.0
+            moves = [dual, linear, intercept]
         elif (norm <= enough).all():
             break
         else:  # Polak and Ribière's rule
@@ -91,11 +94,9 @@ def fit_noisy_or(
             if not worse.any():
                 break
             step = np.where(worse, step / 2, step)
-        dual, linear, intercept = (
-            dual + step * d_dual,
-            linear + step * d_linear,
-            intercept + step * d_intercept,
-        )
+        dual = dual + step * d_dual
+        linear = linear + step * d_linear
+        intercept = intercept + step * d_intercept
         here = there
     theta = coefficients(dual)
     return theta, intercept - (features @ theta).mean(axis=0, dtype=float)

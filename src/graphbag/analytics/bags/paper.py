@@ -140,7 +140,9 @@ class PaperLearner(BagLearner):
         return falls
 
     def _parts(self, graph: GraphSet) -> tuple[float, list[Part], np.ndarray]:
-        [falls], matches, subgraphs = self.contributions(graph), self.locate(graph), self.subgraphs_
+        [falls] = self.contributions(graph)
+        matches = self.locate(graph)
+        subgraphs = self.subgraphs_
         parts: list[Part] = [
             (subgraphs[pattern], float(falls[pattern]), matches.vertices_of(match).tolist(), 1)
             for match, pattern in enumerate(matches.patterns)

@@ -48,7 +48,8 @@ class PuMGL(PaperLearner):
     def _learn(self, bags: BagSet, labels: np.ndarray) -> Learnt:
         """Algorithm 3. `pooled` are the bags that have a graph in `pool`."""
         require_count("max_iter", self.max_iter)
-        rng, positive = check_random_state(self.random_state), labels == POSITIVE
+        rng = check_random_state(self.random_state)
+        positive = labels == POSITIVE
         weights = np.where(labels == UNLABELED, 1 - rng.random_sample(len(bags)), 1.0)
         pooled = np.arange(len(bags))
         pool = bags.members[bags.offsets[:-1] + rng.randint(bags.sizes)]
@@ -83,7 +84,8 @@ def confidence_weights(
 
 def reliable_negatives(labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Algorithm 2, line 10: the known negatives, and the heavier half of the unlabeled bags."""
-    unlabeled, reliable = np.flatnonzero(labels == UNLABELED), labels == NEGATIVE
+    unlabeled = np.flatnonzero(labels == UNLABELED)
+    reliable = labels == NEGATIVE
     heaviest_first = unlabeled[np.argsort(-weights[unlabeled], kind="stable")]
     reliable[heaviest_first[: (len(unlabeled) + 1) // 2]] = True
     return reliable

@@ -44,14 +44,14 @@ def _price_by_labels(
     graphs: Prepared, pair: Pair, work: Workspace, i: np.uint64, steps: float
 ) -> None:
     """Pair off the arcs of two vertices; their signatures say how many then differ in label."""
-    remove, u, start = graphs.edges.remove, pair.u + i, i * pair.columns
+    remove = graphs.edges.remove
+    u = pair.u + i
+    start = i * pair.columns
     relabel = min(graphs.edges.relabel, 2 * remove)
-    forward, backward, signature, near = (
-        graphs.degrees[0, u],
-        graphs.degrees[1, u],
-        graphs.signatures[u],
-        graphs.near[u],
-    )
+    forward = graphs.degrees[0, u]
+    backward = graphs.degrees[1, u]
+    signature = graphs.signatures[u]
+    near = graphs.near[u]
     for j in range(pair.columns):
         v = pair.v + j
         paired = min(forward, graphs.degrees[0, v]) + min(backward, graphs.degrees[1, v])

@@ -83,10 +83,8 @@ class EditCosts:
 
     def weights_for(self, kind: str, part: Elements) -> dict[str, float]:
         """Return the attributes that count among the `vertex` or `edge` attributes at hand."""
-        weights, substitution = (
-            getattr(self, f"{kind}_attributes"),
-            getattr(self, f"{kind}_substitution"),
-        )
+        weights = getattr(self, f"{kind}_attributes")
+        substitution = getattr(self, f"{kind}_substitution")
         if weights is None:
             weights = dict.fromkeys(
                 part.attribute_names, substitution if math.isfinite(substitution) else 1.0

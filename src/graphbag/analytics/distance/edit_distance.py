@@ -51,7 +51,8 @@ def edit_distances(
     first = as_graphs(graphs)
     count = len(first)
     if others is None:
-        table, ends = np.zeros((count, count)), np.cumsum(np.arange(count))
+        table = np.zeros((count, count))
+        ends = np.cumsum(np.arange(count))
 
         def below_diagonal(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             rows = np.searchsorted(ends, cells, side="right")
@@ -78,7 +79,8 @@ class Comparer:
 
     def __init__(self, graphs: GraphSet, costs: EditCosts, method: str) -> None:
         require_choice("method", method, METHODS)
-        self.prepared, self._method = prepare(graphs, costs), METHODS.index(method)
+        self.prepared = prepare(graphs, costs)
+        self._method = METHODS.index(method)
         self._sizes = graphs.vertices.counts
 
     def pairs(self, first: np.ndarray, second: np.ndarray, n_jobs: int | None = 1) -> np.ndarray:

@@ -114,8 +114,11 @@ def _toggle(graphs: Prepared, pair: Pair, work: Workspace, i: int, sign: float) 
 @step
 def _bound(graphs: Prepared, pair: Pair, work: Workspace, first_row: int) -> float:
     """Assign the remaining rows as if all the edges among them could be kept for nothing."""
-    arcs, costs, steps = graphs.arcs, work.assignment.costs, steps_per_cost(graphs)
-    rows, columns = np.int64(pair.rows) - first_row, np.int64(pair.columns)
+    arcs = graphs.arcs
+    costs = work.assignment.costs
+    steps = steps_per_cost(graphs)
+    rows = np.int64(pair.rows) - first_row
+    columns = np.int64(pair.columns)
     free_arcs = work.assignment.reach  # not in use until `solve`
     for j in range(columns):
         free_arcs[j] = 0

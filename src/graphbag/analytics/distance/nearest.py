@@ -23,7 +23,10 @@ def nearest(
     bounds = lower_bounds(graphs, query, costs)
     waiting = np.argsort(bounds, kind="stable")
     waiting = waiting[waiting != query]
-    best, distances, compared, batch = np.empty(0, np.int64), np.empty(0), 0, max(count, 32)
+    best = np.empty(0, np.int64)
+    distances = np.empty(0)
+    compared = 0
+    batch = max(count, 32)
     while len(waiting):
         some, waiting = waiting[:batch], waiting[batch:]
         best = np.append(best, some)
@@ -31,8 +34,11 @@ def nearest(
             distances, edit_distances(graphs[query], graphs[some], costs, method, n_jobs)
         )
         order = np.lexsort((best, distances.round(9)))[:count]
-        best, distances, compared = best[order], distances[order], compared + len(some)
-        waiting, batch = waiting[bounds[waiting] <= distances[-1] + 1e-9], min(2 * batch, 20_000)
+        best = best[order]
+        distances = distances[order]
+        compared = compared + len(some)
+        waiting = waiting[bounds[waiting] <= distances[-1] + 1e-9]
+        batch = min(2 * batch, 20_000)
     return Neighbours(best, distances, compared)
 
 

@@ -55,7 +55,8 @@ def new_workspace(size: int) -> Workspace:
 def ordered_pair(graphs: Prepared, first: int, second: int) -> Pair:
     """Put the graphs in an order of their own, which makes every distance symmetric."""
     offsets = graphs.vertices.offsets
-    rows, columns = offsets[first + 1] - offsets[first], offsets[second + 1] - offsets[second]
+    rows = offsets[first + 1] - offsets[first]
+    columns = offsets[second + 1] - offsets[second]
     if (rows, graphs.forms[first]) > (columns, graphs.forms[second]):
         first, second, rows, columns = second, first, columns, rows
     return Pair(first, second, u64(offsets[first]), u64(offsets[second]), u64(rows), u64(columns))

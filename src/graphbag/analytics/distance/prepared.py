@@ -53,9 +53,12 @@ class Prepared(NamedTuple):
 def prepare(graphs: GraphSet, costs: EditCosts) -> Prepared:
     if reason := obstacle(graphs):
         raise InputError(reason)
-    vertices, edges = priced("vertex", graphs.vertices, costs), priced("edge", graphs.edges, costs)
-    no_labels, edge_colours = np.zeros(len(graphs.edges.vocabulary), int), _identities(edges)
-    arcs, owner = adjacency(graphs, no_labels), ragged.owners(vertices.offsets)
+    vertices = priced("vertex", graphs.vertices, costs)
+    edges = priced("edge", graphs.edges, costs)
+    no_labels = np.zeros(len(graphs.edges.vocabulary), int)
+    edge_colours = _identities(edges)
+    arcs = adjacency(graphs, no_labels)
+    owner = ragged.owners(vertices.offsets)
     own = _identities(vertices)
     near = colours = refine(arcs, own, edge_colours)
     for _ in range(REFINEMENTS):
@@ -69,7 +72,8 @@ def prepare(graphs: GraphSet, costs: EditCosts) -> Prepared:
     ends = ends if graphs.directed else np.sort(ends, axis=1)
     edge_order = np.lexsort((ends[:, 1], ends[:, 0], ragged.owners(edges.offsets)))
     ends, edge_colours = ends[edge_order], edge_colours[edge_order]
-    vertices, edges = _reordered(vertices, order), _reordered(edges, edge_order)
+    vertices = _reordered(vertices, order)
+    edges = _reordered(edges, edge_order)
     arcs = adjacency(replace(graphs, ends=ends), no_labels)
     loops, degrees, signatures = _describe_arcs(arcs, edges.labels)
 
@@ -106,7 +110,8 @@ def obstacle(graphs: GraphSet) -> str | None:
 
 
 def priced(kind: str, part: Elements, costs: EditCosts) -> Priced:
-    weights, relabel = costs.weights_for(kind, part), getattr(costs, f"{kind}_substitution")
+    weights = costs.weights_for(kind, part)
+    relabel = getattr(costs, f"{kind}_substitution")
     scales = np.array(list(weights.values()), dtype=float)
     periods = np.array([costs.periods.get(name) or np.inf for name in weights], dtype=float)
     values = part.attributes[:, [part.attribute_names.index(name) for name in weights]]
@@ -156,11 +161,9 @@ def _growth_order(
 @routine
 def _describe_arcs(arcs: Adjacency, edge_labels: np.ndarray) -> tuple:
     vertices = len(arcs.offsets) - 1
-    loops, degrees, signatures = (
-        np.full(vertices, -1),
-        np.zeros((2, vertices)),
-        np.zeros(vertices, u64),
-    )
+    loops = np.full(vertices, -1)
+    degrees = np.zeros((2, vertices))
+    signatures = np.zeros(vertices, u64)
     copies = np.zeros(64, np.int64)
     for vertex in range(vertices):
         copies[:] = 0

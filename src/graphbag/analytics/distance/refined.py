@@ -52,19 +52,15 @@ def _descend(graphs: Prepared, pair: Pair, work: Workspace, best: float, negligi
         for cell in range(pair.rows * pair.columns):
             work.assignment.costs[cell] = quantised(work.excess[cell] + work.linked[cell], steps)
         assign(pair, work, work.trial)
-        new_linear, mixed = (
-            total_over(work.excess, pair, work.trial),
-            total_over(work.linked, pair, work.trial),
-        )
+        new_linear = total_over(work.excess, pair, work.trial)
+        mixed = total_over(work.linked, pair, work.trial)
         new_quadratic = 2 * kept_edges_excess(graphs, pair, work, work.trial)
         if new_linear + new_quadratic / 2 < best:
             best = new_linear + new_quadratic / 2
             for i in range(pair.rows):
                 work.mapping[i] = work.trial[i]
-        slope, curvature = (
-            new_linear + mixed - linear - quadratic,
-            new_quadratic - 2 * mixed + quadratic,
-        )
+        slope = new_linear + mixed - linear - quadratic
+        curvature = new_quadratic - 2 * mixed + quadratic
         if slope >= -100 * negligible:
             return
         t = min(1.0, -slope / curvature) if curvature > 0 else 1.0

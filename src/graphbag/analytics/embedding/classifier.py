@@ -91,12 +91,12 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
         rows = (
             np.arange(len(study.y)) if self.refit or len(study.splits) > 1 else study.splits[0][0]
         )
-        self.head_, self.references_, self.costs_ = choice.fit(rows), study.references, study.costs
-        self.method_, self.settings_, self.validation_accuracy_ = (
-            choice.method,
-            choice.settings,
-            choice.accuracy,
-        )
+        self.head_ = choice.fit(rows)
+        self.references_ = study.references
+        self.costs_ = study.costs
+        self.method_ = choice.method
+        self.settings_ = choice.settings
+        self.validation_accuracy_ = choice.accuracy
         self.reference_indices_ = study.sample
         self.temperature_ = _temperature(choice.scores, study.validation_classes)
         return self
@@ -130,7 +130,8 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
 
     def _scores(self, graphs: Any) -> np.ndarray:
         check_is_fitted(self, "head_")
-        graphs, blocks = as_graphs(graphs), [np.empty((0, len(self.classes_)))]
+        graphs = as_graphs(graphs)
+        blocks = [np.empty((0, len(self.classes_)))]
         self.domain_.admit(graphs)
         with progress.task("Classifying", len(graphs)) as advance:
             for start in range(0, len(graphs), GRAPHS_AT_ONCE):

@@ -31,7 +31,8 @@ class Comparison:
     def distances(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         missing = columns[~self._known[columns]]
         if len(missing) and self.graphs is self._references:
-            self._distances, self._known[:] = edit_distances(self.graphs, None, *self._how), True
+            self._distances = edit_distances(self.graphs, None, *self._how)
+            self._known[:] = True
         elif len(missing):
             self._distances[:, missing] = edit_distances(
                 self.graphs, self._references[missing], *self._how

@@ -58,7 +58,8 @@ class PrototypeEmbedding(TransformerMixin, BaseEstimator):
         self.n_jobs = n_jobs
 
     def fit(self, graphs: Any, y: Any = None) -> Self:
-        graphs, rng = as_graphs(graphs), check_random_state(self.random_state)
+        graphs = as_graphs(graphs)
+        rng = check_random_state(self.random_state)
         require_count("n_prototypes", self.n_prototypes)
         if not len(graphs):
             raise InputError("There are no graphs to choose prototypes from.")
@@ -78,10 +79,8 @@ class PrototypeEmbedding(TransformerMixin, BaseEstimator):
         self.prototype_indices_ = sample[
             select(distances_among, groups[sample], self.n_prototypes, self.selector, rng)
         ]
-        self.prototypes_, self.domain_ = (
-            anonymous(graphs[self.prototype_indices_]),
-            Domain.of(graphs),
-        )
+        self.prototypes_ = anonymous(graphs[self.prototype_indices_])
+        self.domain_ = Domain.of(graphs)
         self.projection_ = None
         if self.n_components is not None:
             require_count("n_components", self.n_components)

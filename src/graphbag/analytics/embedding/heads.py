@@ -86,18 +86,15 @@ class KernelMachine:
         kernel: Kernel, comparison: Comparison, rows: np.ndarray, y: np.ndarray, c: float
     ) -> "KernelMachine":
         """Fit one SVM for each pair of classes, as LibSVM does."""
-        gram, pairs = (
-            kernel(comparison, rows, rows),
-            np.column_stack(np.triu_indices(y.max() + 1, 1)),
-        )
-        weights, intercepts = np.zeros((len(rows), len(pairs))), np.zeros(len(pairs))
+        gram = kernel(comparison, rows, rows)
+        pairs = np.column_stack(np.triu_indices(y.max() + 1, 1))
+        weights = np.zeros((len(rows), len(pairs)))
+        intercepts = np.zeros(len(pairs))
         for number, (first, second) in enumerate(pairs):
             some = np.flatnonzero((y == first) | (y == second))
             fitted = SVC(C=c, kernel="precomputed").fit(gram[np.ix_(some, some)], y[some])
-            weights[some[fitted.support_], number], intercepts[number] = (
-                fitted.dual_coef_[0],
-                fitted.intercept_[0],
-            )
+            weights[some[fitted.support_], number] = fitted.dual_coef_[0]
+            intercepts[number] = fitted.intercept_[0]
         used = weights.any(axis=1)
         votes = np.diff(np.eye(y.max() + 1)[pairs], axis=1)[:, 0]
         return KernelMachine(kernel, rows[used], LinearFunction(weights[used], intercepts), votes)

@@ -32,10 +32,8 @@ def k_centers(distances: np.ndarray, count: int) -> list[int]:
         cluster = distances[chosen].argmin(axis=0)
         cluster[chosen] = np.arange(count)  # of two equal prototypes, each keeps itself
         members = [np.flatnonzero(cluster == number) for number in range(count)]
-        last, chosen = (
-            chosen,
-            [int(x[distances[np.ix_(x, x)].max(axis=1).argmin()]) for x in members],
-        )
+        last = chosen
+        chosen = [int(x[distances[np.ix_(x, x)].max(axis=1).argmin()]) for x in members]
         if chosen == last:
             break
     return chosen

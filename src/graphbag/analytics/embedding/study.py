@@ -65,7 +65,8 @@ class Study:
         affordable = np.sqrt(2 * work / (np.mean(graphs.vertices.counts**2) + 50))
         strata = y if validation is None else 2 * y + validation
         self.sample = stratified_sample(strata, int(min(MAX_REFERENCES, affordable)), rng)
-        self.references, self.y = anonymous(graphs[self.sample]), y[self.sample]
+        self.references = anonymous(graphs[self.sample])
+        self.y = y[self.sample]
         self.comparison = Comparison(self.references, self.references, costs, distance, n_jobs)
         folds = (
             _folds(self.y, rng) if validation is None else np.where(validation[self.sample], 0, -1)

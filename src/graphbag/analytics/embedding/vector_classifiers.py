@@ -29,10 +29,8 @@ class NormalBayes:
         self.shrinkage = shrinkage
 
     def fit(self, vectors: np.ndarray, y: np.ndarray) -> Self:
-        self.log_priors_, floor = (
-            np.log(np.bincount(y) / len(y)),
-            self.shrinkage * (vectors.var(axis=0).mean() + 1e-12),
-        )
+        self.log_priors_ = np.log(np.bincount(y) / len(y))
+        floor = self.shrinkage * (vectors.var(axis=0).mean() + 1e-12)
         self.means_ = [vectors[y == c].mean(axis=0) for c in range(y.max() + 1)]
         spreads = (vectors[y == c] - mean for c, mean in enumerate(self.means_))
         covariances = (x.T @ x / len(x) + floor * np.eye(x.shape[1]) for x in spreads)

@@ -66,7 +66,8 @@ def evaluate_bags(
 
 
 def make_trial(data: Dataset, cluster: np.ndarray, labelled: float | None, seed: int) -> Trial:
-    rng, truth = np.random.default_rng(seed), known_truth(data, labelled)
+    rng = np.random.default_rng(seed)
+    truth = known_truth(data, labelled)
     positive = data.labels == POSITIVE if truth is None else truth
     test = data.bag_splits == TEST
     if not test.any():

@@ -108,7 +108,8 @@ def _measures(
 
 def mark(ours: np.ndarray, theirs: np.ndarray) -> str:
     """Compare who was right by McNemar's exact test: ○ if we are better, ● if worse."""
-    wins, losses = int((ours & ~theirs).sum()), int((theirs & ~ours).sum())
+    wins = int((ours & ~theirs).sum())
+    losses = int((theirs & ~ours).sum())
     if wins == losses or binomtest(wins, wins + losses).pvalue >= SIGNIFICANCE:
         return ""
     return "○" if wins > losses else "●"

@@ -44,7 +44,8 @@ def draw_bags(
 
     drawn, members = np.unique(np.concatenate(bags), return_inverse=True)
     result = BagSet(data.graphs[drawn], ragged.offsets_of([len(bag) for bag in bags]), members)
-    truth, in_test = result.max(active[drawn]), np.arange(count) >= count - held_out
+    truth = result.max(active[drawn])
+    in_test = np.arange(count) >= count - held_out
     splits = np.full(len(drawn), TRAIN, dtype=object)
     splits[members[result.offsets[count - held_out] :]] = TEST
     return Dataset.of(

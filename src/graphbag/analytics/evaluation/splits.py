@@ -30,7 +30,8 @@ def clusters(bags: BagSet) -> np.ndarray:
 def hold_out(cluster: np.ndarray, strata: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Mark about 30% of each stratum, in whole clusters. A cluster is in its highest stratum."""
     sizes = np.bincount(cluster)
-    stratum, held = np.zeros(len(sizes), np.int64), np.zeros(len(sizes), dtype=bool)
+    stratum = np.zeros(len(sizes), np.int64)
+    held = np.zeros(len(sizes), dtype=bool)
     np.maximum.at(stratum, cluster, strata)
     for value in np.unique(stratum):
         order = rng.permutation(np.flatnonzero(stratum == value))

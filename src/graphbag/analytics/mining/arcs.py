@@ -66,7 +66,8 @@ def build_index(graphs: GraphSet, min_count: int, with_bridges: bool = False) ->
     rank[leaving] = np.arange(len(leaving)) - leaving_offsets[types["source_label"][leaving]]
 
     order = _cheap_graphs_first(owner, source, target)
-    arcs, arc_ends = np.empty(len(source), ARC), np.empty(len(source), ENDS)
+    arcs = np.empty(len(source), ARC)
+    arc_ends = np.empty(len(source), ENDS)
     entries = np.zeros(len(source) + STRIDE, u64)
     place, seeds, seed_offsets, has_parallels = _lay_out(
         arcs, arc_ends, entries, order, owner, source.copy(), target.copy(), arc_type, rank
@@ -95,7 +96,8 @@ def build_index(graphs: GraphSet, min_count: int, with_bridges: bool = False) ->
 
 def _with_leaves_for_loops(graphs: GraphSet) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return each vertex's label and graph, and each edge's ends."""
-    labels, owner = graphs.vertices.labels, ragged.owners(graphs.vertices.offsets)
+    labels = graphs.vertices.labels
+    owner = ragged.owners(graphs.vertices.offsets)
     ends = graphs.global_ends()
     loops = np.flatnonzero(ends[:, 0] == ends[:, 1])
     ends[loops, 1] = len(labels) + np.arange(len(loops))
@@ -151,7 +153,8 @@ def _ranks(values: np.ndarray) -> np.ndarray:
 
 @routine
 def _supports(kind: np.ndarray, graph: np.ndarray, kinds: int) -> np.ndarray:
-    support, last_graph = np.zeros(kinds, np.int64), np.full(kinds, -1)
+    support = np.zeros(kinds, np.int64)
+    last_graph = np.full(kinds, -1)
     for edge in range(len(kind)):
         support[kind[edge]] += last_graph[kind[edge]] != graph[edge]
         last_graph[kind[edge]] = graph[edge]
@@ -186,7 +189,8 @@ def _lay_out(
     degree = np.zeros(len(owner), np.int64)
     for vertex in source:
         degree[vertex] += 1
-    start, bit = np.zeros(len(owner), np.int64), np.zeros(len(owner), np.int64)
+    start = np.zeros(len(owner), np.int64)
+    bit = np.zeros(len(owner), np.int64)
     size = np.zeros(owner.max() + 1 if len(owner) else 0, np.int64)
     total = 0
     for vertex in order:
@@ -223,7 +227,8 @@ def _lay_out(
     for arc in by_source:
         row, far, graph = arcs[place[arc]], target[arc], owner[target[arc]]
         row["graph"], row["onward"], row["onward_end"] = graph, start[far], front[far]
-        row["bit"], row["crowded"] = bit[far], size[graph] > MASK_BITS or parallels
+        row["bit"] = bit[far]
+        row["crowded"] = size[graph] > MASK_BITS or parallels
         ends[place[arc]]["target"] = far
         ends[place[arc]]["reverse"] = place[(arc + len(arcs) // 2) % len(arcs)]
         leg = u64(rank[arc_type[arc]] + 1)

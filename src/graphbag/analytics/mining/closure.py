@@ -26,7 +26,10 @@ def has_common_extension(
     leg, state = work.legs[work.frames[depth]["cursor"]], work.state[0]
     size = work.frames[depth]["size"] + (not leg["closes"])
     _mark_rightmost_path(work, leg, size)
-    remaining, best, unit, last_graph = leg["count"] if sealed else leg["support"], 0, 0, NONE
+    remaining = leg["count"] if sealed else leg["support"]
+    best = 0
+    unit = 0
+    last_graph = NONE
     state["tallies"] = 0
     for origin in range(i64(leg["first"]), i64(leg["first"] + leg["count"])):
         graph = index.arcs[work.occurrences[origin]["arc"]]["graph"]
@@ -112,7 +115,8 @@ def _is_sealed(
 def _count(work: Workspace, place: int, type: int, unit: int) -> int:
     """Count an extension once for this unit. The hash table needs no clearing: a slot is in use
     only if it points to a live tally that points back."""
-    key, live = u64(place) << ARC_SHIFT | u64(type), work.state[0]["tallies"]
+    key = u64(place) << ARC_SHIFT | u64(type)
+    live = work.state[0]["tallies"]
     slot = (key * u64(0x9E3779B97F4A7C15) >> ARC_SHIFT) * u64(len(work.tallies)) >> ARC_SHIFT
     while True:
         holder = work.tallies[slot]["holder"]

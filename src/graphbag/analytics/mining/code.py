@@ -61,9 +61,13 @@ def push_edge(
     edge = code.edges[u32(place)]
     edge["rightmost"] = size - 1
     if closes:
-        edge["source"], edge["target"], edge["key"] = far, anchor, backward_key(anchor, type)
+        edge["source"] = far
+        edge["target"] = anchor
+        edge["key"] = backward_key(anchor, type)
     else:
-        edge["source"], edge["target"], edge["key"] = anchor, far, _FORWARD | u64(type)
+        edge["source"] = anchor
+        edge["target"] = far
+        edge["key"] = _FORWARD | u64(type)
         code.vertices[u32(far)]["parent"] = anchor
     _link(code, 2 * place, anchor, far, type)
     _link(code, 2 * place + 1, far, anchor, reverse)
@@ -71,7 +75,8 @@ def push_edge(
 
 @step
 def _link(code: Code, number: int, source: int, target: int, type: int) -> None:
-    half, vertex = code.halves[u32(number)], code.vertices[u32(source)]
+    half = code.halves[u32(number)]
+    vertex = code.vertices[u32(source)]
     half["target"], half["type"], half["next"] = target, type, vertex["first"]
     vertex["first"] = number
     vertex["degree"] += 1
@@ -165,7 +170,9 @@ def _rival_key(code: Code, half: int) -> np.uint64:
 
 @step
 def _take(code: Code, place: int, half: int) -> None:
-    edge, there, back = code.edges[u32(place)], code.halves[half], code.halves[u32(half ^ 1)]
+    edge = code.edges[u32(place)]
+    there = code.halves[half]
+    back = code.halves[u32(half ^ 1)]
     edge["choice"] = half
     there["taken"] = back["taken"] = True
     code.vertices[back["target"]]["open"] -= 1

@@ -31,12 +31,10 @@ class Branch(NamedTuple):
 
 class Explorer:
     def __init__(self, index: ArcIndex, goal: Goal, limits: Limits, collector: Collector) -> None:
-        self._index, self._goal, self._limits, self._collector = (
-            index,
-            goal.for_thread(),
-            limits,
-            collector,
-        )
+        self._index = index
+        self._goal = goal.for_thread()
+        self._limits = limits
+        self._collector = collector
         self._work = new_workspace(
             limits.max_edges, int(np.diff(index.seed_offsets).max(initial=0))
         )

@@ -122,11 +122,9 @@ def _visit(
 
     pattern = work.patterns[state["patterns"]]
     pattern["length"], pattern["score"], pattern["support"] = length, score, leg["support"]
-    pattern["anchor"], pattern["type"], pattern["closes"] = (
-        leg["anchor"],
-        leg["type"],
-        leg["closes"],
-    )
+    pattern["anchor"] = leg["anchor"]
+    pattern["type"] = leg["type"]
+    pattern["closes"] = leg["closes"]
     pattern["listed"] = leg["support"] if wanted and score >= threshold else 0
     state["patterns"] += 1
     state["graphs"] += pattern["listed"]
@@ -215,13 +213,15 @@ def plant(index: ArcIndex, work: Workspace, root: int) -> int:
             if top + index.longest_row >= len(work.rows):
                 return ROWS
             embedding = work.embeddings[embeddings]
-            embedding["mask"], embedding["row"] = u64(1) << u64(back["bit"]), top
+            embedding["mask"] = u64(1) << u64(back["bit"])
+            embedding["row"] = top
             embedding["origin"] = place
             embeddings += 1
             for arc in range(back["onward"], back["onward_end"]):
                 work.rows[top] = index.entries[arc]
                 top += rows.leg_of(index.entries[arc]) <= count
-        work.occurrences[place]["embedding"], work.occurrences[place]["arc"] = embeddings - 1, seed
+        work.occurrences[place]["embedding"] = embeddings - 1
+        work.occurrences[place]["arc"] = seed
         leg["support"] += back["graph"] != leg["last_graph"]
         leg["last_graph"] = back["graph"]
     work.embeddings[embeddings]["row"] = top

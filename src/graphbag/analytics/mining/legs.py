@@ -26,7 +26,8 @@ def _add(work: Workspace, frame: Any, anchor: int, type: int, closes: bool) -> i
     leg = work.legs[u64(frame["legs_end"])]
     leg["anchor"], leg["type"], leg["closes"], leg["verdict"] = anchor, type, closes, UNTESTED
     leg["support"], leg["count"], leg["last_graph"] = 0, 0, NONE
-    leg["fate"][FREE], leg["fate"][IN_USE] = frame["legs_end"] - frame["first_leg"], DROPPED
+    leg["fate"][FREE] = frame["legs_end"] - frame["first_leg"]
+    leg["fate"][IN_USE] = DROPPED
     frame["legs_end"] += 1
     return leg["fate"][FREE]
 

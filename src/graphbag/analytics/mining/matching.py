@@ -134,7 +134,8 @@ class Matcher:
         labels = recode(graphs.vertices.vocabulary, self._labels)[graphs.vertices.labels]
         arcs = adjacency(graphs, recode(graphs.edges.vocabulary, self._edge_labels))
         roots = self._roots[labels] if starts is None else self._roots[labels] * starts
-        hosts, nodes = Hosts(graphs.vertices.offsets, labels, roots, arcs), self._nodes
+        hosts = Hosts(graphs.vertices.offsets, labels, roots, arcs)
+        nodes = self._nodes
         walk = Walk(
             np.array([(0, 0, -1, 0, 0)], STATE),
             np.zeros(self._depth, LEVEL),
@@ -191,12 +192,7 @@ def _trie(paths: list[list[tuple]]) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def _match(
-    nodes: np.ndarray,
-    hosts: Hosts,
-    walk: Walk,
-    counting: bool,
-    locating: bool,
-    effort: int,
+    nodes: np.ndarray, hosts: Hosts, walk: Walk, counting: bool, locating: bool, effort: int
 ) -> bool:
     """Walk on. Return True when done, or False when `effort` is spent or the hits are full."""
     state = walk.state[0]

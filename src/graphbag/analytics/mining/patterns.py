@@ -72,7 +72,8 @@ def _with_loops_for_leaves(labels: list[int], edges: list, leaf: int) -> tuple[l
 
 @routine
 def _last_shorter(lengths: np.ndarray) -> np.ndarray:
-    parents, last = np.empty_like(lengths), np.full(lengths.max() + 1, -1)
+    parents = np.empty_like(lengths)
+    last = np.full(lengths.max() + 1, -1)
     for row, length in enumerate(lengths):
         parents[row], last[length] = last[length - 1], row
     return parents

@@ -64,7 +64,8 @@ class Collector:
     def _spool(self, block: Block, graphs: np.ndarray) -> None:
         self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115  (`blocks` closes it)
         self._file.write(graphs.data)
-        start, self._spooled_graphs = self._spooled_graphs, self._spooled_graphs + len(graphs)
+        start = self._spooled_graphs
+        self._spooled_graphs = self._spooled_graphs + len(graphs)
         self._spooled.append((block, slice(start, self._spooled_graphs)))
 
     def charge(self, size: int) -> None:

@@ -51,8 +51,11 @@ def write_rows(
     old_legs, legs = work.legs[parent["first_leg"] :], work.legs[child["first_leg"] :]
     chosen = work.legs[parent["cursor"]]
     twins_leg, at_root = chosen["fate"][FREE], parent["size"] == 1
-    number, top = u64(child["embeddings_end"]), u64(child["rows_end"])
-    graph, graphs, opens_graph = chosen["last_graph"], 0, u64(child["opens_graph"])
+    number = u64(child["embeddings_end"])
+    top = u64(child["rows_end"])
+    graph = chosen["last_graph"]
+    graphs = 0
+    opens_graph = u64(child["opens_graph"])
     _look_ahead(index, work, first, end)
     for origin in range(u64(first), u64(end)):
         occurrence, embedding = work.occurrences[origin], work.embeddings[number]
@@ -193,4 +196,5 @@ def list_occurrences(work: Workspace, parent: Any, child: Any) -> None:
         embedding += entry >> OPENS_ROW & ONE
         occurrence = work.occurrences[leg["cursor"]]
         leg["cursor"] += leg["count"] != 0
-        occurrence["embedding"], occurrence["arc"] = embedding, entry >> ARC_SHIFT
+        occurrence["embedding"] = embedding
+        occurrence["arc"] = entry >> ARC_SHIFT

@@ -58,8 +58,10 @@ def pu_goal(positive: np.ndarray, weights: np.ndarray, top: int, pruning: str) -
     """Look for the `top` highest puScores. Positives weigh 1, whatever `weights` says."""
     require_choice("pruning", pruning, PRUNING)
     factors = _kernel_factors(np.append(np.where(positive, 1.0, weights), 1.0))
-    positives, negatives = int(positive.sum()), int((~positive).sum())
-    same, different = 1 / (positives**2 + negatives**2), 1 / max(1, 2 * positives * negatives)
+    positives = int(positive.sum())
+    negatives = int((~positive).sum())
+    same = 1 / (positives**2 + negatives**2)
+    different = 1 / max(1, 2 * positives * negatives)
     to_positives = factors @ factors[-1] * positives
     to_negatives = factors @ factors[:-1][~positive].sum(axis=0)
     degrees = np.where(
@@ -133,7 +135,8 @@ def score_and_bound(goal: Goal, graphs: np.ndarray) -> tuple[float, float]:
             bound += max(0.0, goal.degrees[graph] + same)
         return score, bound
     # The score is convex in the number of positives, so a subset does best with none or all.
-    without, with_all = 0.0, positives * settings["positive_degree"] + same * positives * positives
+    without = 0.0
+    with_all = positives * settings["positive_degree"] + same * positives * positives
     for graph in graphs:
         if not goal.positive[graph]:
             gain = goal.degrees[graph] + same * _dot(goal.factors[graph], negatives)

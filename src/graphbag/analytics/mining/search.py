@@ -38,7 +38,8 @@ class _Threads:
     """A thread with nothing to do is given the last branch of a busy one."""
 
     def __init__(self, new_explorer: partial[Explorer], branches: list[Branch]) -> None:
-        self._new_explorer, self._branches = new_explorer, deque(branches)
+        self._new_explorer = new_explorer
+        self._branches = deque(branches)
         self._changed = threading.Condition()
         self._busy = self._idle = 0
         self._stopped = False

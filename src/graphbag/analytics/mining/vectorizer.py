@@ -47,7 +47,9 @@ class SubgraphVectorizer(TransformerMixin, BaseEstimator):
             raise InputError(
                 f"No subgraph reaches the support of {self.min_support}. Lower min_support."
             )
-        self.subgraphs_, self.support_, self.domain_ = list(found), found.support, Domain.of(graphs)
+        self.subgraphs_ = list(found)
+        self.support_ = found.support
+        self.domain_ = Domain.of(graphs)
         return self
 
     def transform(self, graphs: Any) -> sparse.csr_matrix:

@@ -18,7 +18,8 @@ from graphbag.workflows.store import Store
 
 def report(store: Store, name: str, output: Path | str) -> dict[str, Any]:
     """Write a run's report: one HTML file that needs nothing else."""
-    path, run = output_path(output, (".html", ".htm")), catalog.find(store.database, name)
+    path = output_path(output, (".html", ".htm"))
+    run = catalog.find(store.database, name)
     if run.is_dataset:
         raise InputError(
             f"{name!r} is a data set, and a report is of a run. `graphbag list` shows them."

@@ -22,7 +22,8 @@ def add_bags(page: Report, scoring: Scoring) -> None:
     data, model = scoring.stored.pull(), scoring.model
     assessment = scoring.assess(data)
     order = np.argsort(-assessment.scores, kind="stable")[:LISTED]
-    page.findings, page.story = model.findings_, _story(scoring, data, assessment)
+    page.findings = model.findings_
+    page.story = _story(scoring, data, assessment)
     _add_quality(page, scoring, data, assessment)
     _add_ranking(page, scoring, data, assessment, order)
     if data.graphs.scheme.kind == "image":
@@ -47,7 +48,8 @@ def _add_examples(page: Report, scoring: Scoring, data: Dataset, witnesses: np.n
 
 
 def _story(scoring: Scoring, data: Dataset, assessment: Assessment) -> list[str]:
-    summary, unlabeled = scoring.run.details["summary"], data.labels == UNLABELED
+    summary = scoring.run.details["summary"]
+    unlabeled = data.labels == UNLABELED
     story = [
         f"The model {scoring.run.name} learnt from {summary['positive']:,} positive bags and "
         f"{summary['bags'] - summary['positive']:,} others.",
@@ -75,10 +77,8 @@ def _add_quality(page: Report, scoring: Scoring, data: Dataset, assessment: Asse
     for name, unseen in (options if is_own else {"new": np.ones(len(positive), bool)}).items():
         if not 0 < positive[unseen].sum() < unseen.sum():
             continue
-        trial, seen = (
-            evaluation.Trial(unseen, data.labels, truth, 0),
-            ~unseen if name == "held-out" else unseen,
-        )
+        trial = evaluation.Trial(unseen, data.labels, truth, 0)
+        seen = ~unseen if name == "held-out" else unseen
         verdicts = {scoring.run.name: (assessment.scores[unseen], assessment.positive[unseen])}
         train, test = data.bags[seen], data.bags[unseen]
         for baseline in evaluation.BASELINES:

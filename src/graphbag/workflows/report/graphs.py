@@ -18,7 +18,8 @@ LISTED, PLOTTED, PICTURES, MOST_CLASSES = 50_000, 1_500, 40, 40
 
 
 def add_embedding(page: Report, store: Store, run: catalog.Entry) -> None:
-    data, summary = store.stored(run.details["dataset"]).pull(), run.details["summary"]
+    data = store.stored(run.details["dataset"]).pull()
+    summary = run.details["summary"]
     page.story = [
         f"Each of the {summary['graphs']:,} graphs in {run.details['dataset']} became "
         f"{summary['dimensions']} numbers, "
@@ -35,11 +36,13 @@ def add_classes(page: Report, store: Store, scoring: Scoring, run: catalog.Entry
     if run.kind == "predict":
         table = pd.DataFrame(results.rows(store.database, run))
         graphs = pd.Index(data.ids).get_indexer(table["graph"])
-        probabilities, labels = table["probability"].to_numpy(), table["label"].to_numpy(object)
+        probabilities = table["probability"].to_numpy()
+        labels = table["label"].to_numpy(object)
     else:
         graphs = np.flatnonzero(unseen)[:LISTED]
         by_class = model.predict_proba(data.graphs[graphs])
-        probabilities, labels = by_class.max(axis=1), model.classes_[by_class.argmax(axis=1)]
+        probabilities = by_class.max(axis=1)
+        labels = model.classes_[by_class.argmax(axis=1)]
     page.story = [
         f"The model {scoring.run.name} tells {len(model.classes_)} classes apart by the method "
         f"{model.method_}, "
