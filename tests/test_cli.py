@@ -1,4 +1,6 @@
 import csv
+import subprocess
+import sys
 
 import pytest
 
@@ -29,6 +31,29 @@ def test_the_main_job(command, write, tmp_path, name):
     assert f"{name}-m" in command.text("list")
     assert "--yes" in command.refusal("delete", name)
     assert len(command.json("delete", name, "--yes")["deleted"]) == 4
+
+
+def test_mining_writes_patterns_and_their_counts(command, write, tmp_path, name):
+    command.text("load", write("a.smi", "CCC propane\nCCO ethanol\nO water\n"), "--dataset", name)
+    files = ("--output", tmp_path / "all.gspan", "--counts", tmp_path / "counts.csv")
+    assert command.json("mine", name, "--min-support", 2, *files)["patterns"] == 1
+    assert (tmp_path / "all.gspan").read_text() == "t # 0 * 2\nv 0 C\nv 1 C\ne 0 1 single\n"
+    assert (tmp_path / "counts.csv").read_text() == "graph,rank,count\npropane,1,2\nethanol,1,1\n"
+    assert command.json("mine", name, "--min-support", 3, *files)["patterns"] == 0
+    assert (tmp_path / "counts.csv").read_text() == "graph,rank,count\n"
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys, graphbag.cli; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {"numpy", "neo4j", "pandas"}.isdisjoint(imported)
+
+
+def test_a_new_process_compiles_nothing_again(command, pools):
+    words = ["train", pools, "--name", f"{pools}-m", "--replace"]
+    command.text(*words)
+    done = subprocess.run([sys.executable, "-m", "graphbag", *words], capture_output=True)
+    assert (done.returncode, b"Compiling" in done.stderr) == (0, False)
 
 
 def test_bad_input_gets_one_line_and_stores_nothing(command, write, name):

@@ -115,6 +115,13 @@ def test_large_results_go_to_a_file(monkeypatch):
     assert (graphbag.mine(graphs, 2).matrix() != in_memory).nnz == 0
 
 
+def test_patterns_are_spelt_the_same_in_any_order():
+    found = graphbag.mine(random_graphs(0), 2)
+    order = np.random.default_rng(0).integers(len(found), size=200)
+    in_order = list(found)
+    assert list(found[order]) == [found[i] for i in order] == [in_order[i] for i in order]
+
+
 def test_max_edges():
     graphs = random_graphs(1)
     assert as_mapping(graphbag.mine(graphs, 1, max_edges=3)) == naive.frequent(graphs, 1, 3)

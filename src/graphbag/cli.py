@@ -10,6 +10,7 @@ from graphbag.commands import data, db, distances, learning, looking, session
 from graphbag.core import progress
 from graphbag.core.errors import GraphbagError
 from graphbag.views import terminal
+from graphbag.views.bars import TerminalListener
 
 
 def _group(help: str, commands: dict[str, Callable[..., None]]) -> typer.Typer:
@@ -69,7 +70,7 @@ app.add_typer(
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. A mistake, or a fault of the machine, ends in one line and no traceback."""
     try:
-        with progress.reporting_to(terminal.TerminalListener()):
+        with progress.reporting_to(TerminalListener()):
             sys.exit(app(arguments, prog_name="graphbag", standalone_mode=False) or 0)
     except GraphbagError as error:
         message, status = str(error), 1

@@ -48,11 +48,9 @@ class Neighbourhoods:
         """Return a graphs-by-colours table."""
         which = pd.Index(colours).get_indexer(self.colours)
         table = np.zeros((len(self.graphs), len(colours)))
-        np.add.at(
-            table,
-            (self.owners[which >= 0], which[which >= 0]),
-            self.contributions(coefficients)[which >= 0],
-        )
+        listed = which >= 0
+        cells = self.owners[listed], which[listed]
+        np.add.at(table, cells, self.contributions(coefficients)[listed])
         return table
 
     def locate(self, colours: np.ndarray, subgraphs: Sequence[Subgraph]) -> Matches:
@@ -89,12 +87,8 @@ class Surroundings:
         self._labels = graphs.vertices.texts(graphs.vertices.of(graph))
         self._directed = graphs.directed
         edges = graphs.edges.of(graph)
-        self._edges = [
-            (u, v, x)
-            for (u, v), x in zip(
-                graphs.ends[edges].tolist(), graphs.edges.texts(edges), strict=True
-            )
-        ]
+        ends, labels = graphs.ends[edges].tolist(), graphs.edges.texts(edges)
+        self._edges = [(u, v, label) for (u, v), label in zip(ends, labels, strict=True)]
         self._around: dict[int, list[tuple]] = defaultdict(list)
         for edge, (u, v, label) in enumerate(self._edges):
             self._around[u].append((self._labels[v], label, v, edge))

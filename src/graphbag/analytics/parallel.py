@@ -8,7 +8,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -18,6 +18,7 @@ from graphbag.core.errors import InputError
 
 T = TypeVar("T")
 R = TypeVar("R")
+WAIT_SECONDS = 0.1  # an endless wait would miss a Ctrl-C that came just as it began
 _this_thread = threading.local()
 
 
@@ -55,15 +56,13 @@ def spread(function: Callable[[T], R], items: Iterable[T], n_jobs: int | None) -
     first_two = list(islice(items, 2))
     items, threads = chain(first_two, items), thread_count(n_jobs)
     if len(first_two) > 1 and (client := dask_client()):
-        yield from _in_order(
-            on_workers(client, function), items, 4 * max(1, sum(client.nthreads().values()))
-        )
+        threads = max(1, sum(client.nthreads().values()))
+        yield from _in_order(on_workers(client, function), items, 4 * threads)
     elif len(first_two) > 1 and threads > 1:
         pool, stop = ThreadPoolExecutor(threads), threading.Event()
         try:
-            yield from _in_order(
-                lambda item: pool.submit(_as_job, function, stop, item), items, 3 * threads
-            )
+            job = partial(_as_job, function, stop)
+            yield from _in_order(lambda item: pool.submit(job, item), items, 3 * threads)
         finally:
             stop.set()
             pool.shutdown(cancel_futures=True)
@@ -84,9 +83,8 @@ def _in_order(submit: Callable[[T], Any], items: Iterable[T], window: int) -> It
 
 
 def _result(future: Any) -> Any:
-    # An endless wait would miss a Ctrl-C that came just as it began.
     while isinstance(future, Future) and not future.done():
-        wait([future], timeout=0.1)
+        wait([future], WAIT_SECONDS)
     return future.result()
 
 

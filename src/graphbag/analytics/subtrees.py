@@ -6,6 +6,7 @@ the product of two rows counts what two graphs have in common.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -135,9 +136,8 @@ class SubtreeFeatures:
         codes, keys = pd.factorize(counted.keys)
         frequencies = np.bincount(codes)
         shared = frequencies > 1
-        scales = np.sqrt(SIZE_WEIGHT / 3 * (radius > 0)) / np.maximum(
-            counted.sizes.std(axis=0), 0.1
-        )
+        size_weight = SIZE_WEIGHT / 3 if radius else 0.0
+        scales = np.sqrt(size_weight) / np.maximum(counted.sizes.std(axis=0), 0.1)
         features = SubtreeFeatures(
             radius,
             keys[shared],
@@ -155,9 +155,11 @@ class SubtreeFeatures:
 
     def columns(self, counted: Census) -> np.ndarray:
         """Return each neighbourhood's column, or -1."""
-        if "_index" not in vars(self):
-            vars(self)["_index"] = pd.Index(self.keys)
-        return vars(self)["_index"].get_indexer(counted.keys)
+        return self._index.get_indexer(counted.keys)
+
+    @cached_property
+    def _index(self) -> pd.Index:
+        return pd.Index(self.keys)
 
     def values(self, counted: Census, columns: np.ndarray) -> np.ndarray:
         """Return each neighbourhood's value in its row."""

@@ -72,6 +72,10 @@ def mine(
     output: Annotated[
         Path | None, Option(help="Write every pattern to a .gspan or .smarts file.")
     ] = None,
+    counts: Annotated[
+        Path | None,
+        Option(help="Write how often each stored pattern is in each graph, as a table."),
+    ] = None,
     pruning: Annotated[
         str | None, Option(help="The puScore's bound: tight, theorem or none.")
     ] = None,
@@ -97,6 +101,7 @@ def mine(
         closed=closed or None,
         maximal=maximal or None,
         output=output,
+        counts=counts,
         max_patterns=max_patterns,
         max_memory=max_memory,
     )
@@ -152,13 +157,14 @@ def predict(
         Path | None, Option(help="Write all rows to a .csv, .tsv, .json or .parquet file.")
     ] = None,
     name: RunName = None,
+    jobs: Jobs = -1,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
     env_file: EnvFile = None,
 ) -> None:
     """Score every bag, or classify every graph, of a data set."""
     with connect(env_file, scheduler) as store:
-        ranking(store.predict(model, dataset, name=name, output=output), as_json)
+        ranking(store.predict(model, dataset, name=name, output=output, n_jobs=jobs), as_json)
 
 
 def explain(

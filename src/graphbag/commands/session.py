@@ -47,7 +47,10 @@ def report(result: dict[str, Any], as_json: bool) -> None:
 
 
 def rows(result: list[dict[str, Any]], as_json: bool, empty: str = "No rows.") -> None:
-    terminal.print_json(result) if as_json else terminal.print_table(result, empty)
+    if as_json:
+        terminal.print_json(result)
+    else:
+        terminal.print_table(result, empty)
 
 
 def ranking(table: "pd.DataFrame", as_json: bool, hide: tuple[str, ...] = ()) -> None:

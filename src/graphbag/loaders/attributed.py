@@ -135,10 +135,10 @@ def _flattened(data: Mapping[str, Any]) -> Mapping[str, Any]:
         return data
     flat: dict[str, Any] = {}
     for name, value in data.items():
-        is_vector = isinstance(value, list | tuple) and all(
-            isinstance(x, int | float) for x in value
-        )
-        flat |= {f"{name}_{i}": x for i, x in enumerate(value)} if is_vector else {name: value}
+        if isinstance(value, list | tuple) and all(isinstance(x, int | float) for x in value):
+            flat |= {f"{name}_{i}": x for i, x in enumerate(value)}
+        else:
+            flat[name] = value
     return flat
 
 
@@ -152,10 +152,9 @@ def undirected_if_mirrored(graphs: GraphSet, reading: Reading) -> GraphSet:
     mirrored = (
         (one == other) | (one == -other) | np.isclose(np.abs(one - other), math.pi, atol=1e-3)
     )
-    same = np.array_equal(ends[there], ends[back, ::-1]) and np.array_equal(
-        edges.labels[there], edges.labels[back]
-    )
-    if not same or not mirrored.all():
+    same_ends = np.array_equal(ends[there], ends[back, ::-1])
+    same_labels = np.array_equal(edges.labels[there], edges.labels[back])
+    if not (same_ends and same_labels and mirrored.all()):
         return graphs
     # Keep the greater of each pair of rows, which does not depend on how vertices are numbered.
     attributes = edges.attributes.copy()

@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from graphbag.core.errors import InputError
+from graphbag.loaders import limits
 from graphbag.loaders.results import replacing
 
 _BYTES = "$base64"  # no property of ours has this name
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, json.JSONDecodeError)
 
 
 class Backup:
@@ -44,15 +46,12 @@ def reading(path: Path) -> Iterator[Backup]:
     """Open a backup, after checking all of it, so that a damaged one changes nothing."""
     try:
         with zipfile.ZipFile(path) as archive:
+            if any(member.file_size > limits.FILE_BYTES for member in archive.infolist()):
+                raise InputError(
+                    f"{path} has a part over the limit of {limits.FILE_BYTES:,} bytes."
+                )
             if archive.testzip() is not None:
                 raise zipfile.BadZipFile
             yield Backup(archive)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        TypeError,
-        json.JSONDecodeError,
-    ) as error:
+    except _DAMAGE as error:
         raise InputError(f"{path} is damaged, or is no graphbag backup.") from error

@@ -1,7 +1,9 @@
 """From a file's records, and perhaps a second table, to a Dataset with its bags and labels."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -38,17 +40,11 @@ def to_dataset(records: Records, reading: Reading) -> Dataset:
     own = _own_rows(records, merged, reading)
     side = _side_rows(records, merged, reading) if options.bags else None
     listings = [rows for rows in (side, own) if rows]
-    for option in ("bag_column", "label_column"):
-        name = getattr(options, option)
-        if name and not any(rows.table.name_of(name) for rows in listings):
-            known = some((x for rows in listings for x in rows.table.header), 15)
-            raise InputError(
-                f"There is no column {name!r} for --{option.replace('_', '-')}. There are: {known}."
-            )
-
-    graphs = (
-        records.graphs if len(merged.first) == len(records.graphs) else records.graphs[merged.first]
-    )
+    _require_column(listings, options.bag_column, "--bag-column")
+    _require_column(listings, options.label_column, "--label-column")
+    graphs = records.graphs
+    if len(merged.first) < len(graphs):
+        graphs = graphs[merged.first]
     grouping = next((r for r in listings if r.bag_names is not None and r.graphs is not None), None)
     if grouping:
         bag_ids, offsets, members = _grouped(grouping, len(graphs), reading)
@@ -78,6 +74,12 @@ def to_dataset(records: Records, reading: Reading) -> Dataset:
     return Dataset.of(BagSet(graphs, offsets, members), [*reading.notes, *skipped], **found)
 
 
+def _require_column(listings: list[Rows], name: str | None, option: str) -> None:
+    if name and not any(rows.table.name_of(name) for rows in listings):
+        known = some((x for rows in listings for x in rows.table.header), 15)
+        raise InputError(f"There is no column {name!r} for {option}. There are: {known}.")
+
+
 def _own_rows(records: Records, merged: Merged, reading: Reading) -> Rows:
     table = records.fields or Table("the input", (), (), records.numbers)
     options = reading.options
@@ -97,12 +99,8 @@ def _side_rows(records: Records, merged: Merged, reading: Reading) -> Rows:
     label_names = [options.label_column] if options.label_column else columns.LABEL
     values = table.find(*label_names)
     if aliases := records.bag_aliases:
-        named = table.require(
-            *filter(
-                None,
-                (options.id_column, options.bag_column, *columns.FILE, *columns.ID, *columns.BAG),
-            )
-        )
+        chosen = filter(None, (options.id_column, options.bag_column))
+        named = table.require(*chosen, *columns.FILE, *columns.ID, *columns.BAG)
         bags = [_bag_named(name, aliases) for name in named]
         return Rows(table, None, bags, values, table.find(*columns.SPLIT))
     bag_column = table.name_of(*([options.bag_column] if options.bag_column else columns.BAG))
@@ -131,15 +129,8 @@ def _side_rows(records: Records, merged: Merged, reading: Reading) -> Rows:
 def _bag_named(path: str, aliases: Mapping[str, str]) -> str:
     """The table's paths may be longer than the images' own, or written for Windows."""
     parts = path.replace("\\", "/").split("/")
-    ends = ("/".join(parts[start:]) for start in range(len(parts)))
-    return next(
-        (
-            aliases[end]
-            for end in ends
-            if end in aliases and (end == "/".join(parts) or aliases[end] == end)
-        ),
-        path,
-    )
+    whole, *ends = ("/".join(parts[start:]) for start in range(len(parts)))
+    return aliases.get(whole) or next((end for end in ends if aliases.get(end) == end), path)
 
 
 def _grouped(
@@ -182,34 +173,31 @@ class _Placer:
         self._number = {name: bag for bag, name in enumerate(bag_ids)}
 
     def __call__(self, rows: Rows, column: Sequence[str]) -> tuple[list[str], np.ndarray]:
-        if rows.bag_names is not None:
-            named = list(enumerate(rows.bag_names))
-            for row, name in named:
-                if (
-                    rows.graphs is None
-                    and name not in self._number
-                    and name not in self._reading.skipped_ids
-                ):
-                    self._reading.reject(rows.table.place(row), f"there is no bag {name!r}")
-        elif self.grouping is None:
-            named = [(row, self._merged.ids[g]) for row, g in enumerate(np.asarray(rows.graphs))]
-        else:
-            holders: dict[int, list[str]] = {}
-            pairs = zip(
-                np.asarray(self.grouping.graphs).tolist(),
-                self.grouping.bag_names or (),
-                strict=True,
-            )
-            for graph, name in pairs:
-                holders.setdefault(graph, []).append(name)
-            named = [
-                (row, x)
-                for row, g in enumerate(np.asarray(rows.graphs))
-                for x in holders.get(g, ())
-            ]
-        named = [(row, name) for row, name in named if name in self._number]
+        """Return values of the column, and the bag that each is about."""
+        named = [(row, name) for row, name in self._named(rows) if name in self._number]
         bags = np.array([self._number[name] for _, name in named], dtype=np.int64)
         return [column[row] for row, _ in named], bags
+
+    def _named(self, rows: Rows) -> Iterator[tuple[int, str]]:
+        if rows.bag_names is None:
+            for row, graph in enumerate(np.asarray(rows.graphs).tolist()):
+                holders = self._holders[graph] if self.grouping else [self._merged.ids[graph]]
+                yield from ((row, name) for name in holders)
+            return
+        for row, name in enumerate(rows.bag_names):
+            is_known = name in self._number or name in self._reading.skipped_ids
+            if rows.graphs is None and not is_known:
+                self._reading.reject(rows.table.place(row), f"there is no bag {name!r}")
+            yield row, name
+
+    @cached_property
+    def _holders(self) -> dict[int, list[str]]:
+        """The names of the bags that each graph is in."""
+        holders = defaultdict(list)
+        if rows := self.grouping:
+            for graph, name in zip(np.asarray(rows.graphs), rows.bag_names or (), strict=True):
+                holders[int(graph)].append(name)
+        return holders
 
 
 def _labels_and_classes(

@@ -29,18 +29,14 @@ def read_documents(
         try:
             documents = list(parse(file))
         except InputError as error:
-            reading.reject(
-                file.name,
-                str(error).removeprefix(f"{file.name} is ").removeprefix(f"{file.name}, "),
-            )
+            cause = str(error).removeprefix(f"{file.name} is ").removeprefix(f"{file.name}, ")
+            reading.reject(file.name, cause)
             continue
         for number, document in enumerate(documents, start=1):
-            own = next(
-                (document.values[x] for x in ("id", "name") if document.values.get(x) is not None),
-                "",
-            )
-            name = file.path.stem if len(documents) == 1 and (len(files) > 1 or own == "") else own
-            named.append((cell_text(name), f"{file.name}, graph {number}", document))
+            name = cell_text(document.values.get("id")) or cell_text(document.values.get("name"))
+            if len(documents) == 1 and (len(files) > 1 or not name):
+                name = file.path.stem.strip()
+            named.append((name, f"{file.name}, graph {number}", document))
     return collect(named, reading)
 
 
@@ -78,26 +74,20 @@ def parse_graphml(file: File) -> Iterator[Document]:
     def values(element: Element) -> dict[str, Any]:
         # Data with child elements is an editor's drawing of the node, not a value.
         plain = [data for data in element.findall("data") if not len(data)]
-        return defaults[element.tag] | {
-            names.get(x.get("key"), x.get("key", "")): x.text for x in plain
-        }
+        own = {names.get(x.get("key"), x.get("key", "")): x.text for x in plain}
+        return defaults[element.tag] | own
 
     for graph in graphs:
         directed = graph.get("edgedefault", "undirected").lower() == "directed"
-        directions = {
-            edge.get("directed", str(directed)).lower() in ("true", "1")
-            for edge in graph.findall("edge")
-        }
+        edges = graph.findall("edge")
+        directions = {x.get("directed", str(directed)).lower() in ("true", "1") for x in edges}
         if len(directions) > 1:
             raise InputError("directed and undirected edges are mixed")
         yield Document(
             {"id": graph.get("id")} | values(graph),
             directions.pop() if directions else directed,
             [(node.get("id"), values(node)) for node in graph.findall("node")],
-            [
-                (edge.get("source"), edge.get("target"), values(edge))
-                for edge in graph.findall("edge")
-            ],
+            [(edge.get("source"), edge.get("target"), values(edge)) for edge in edges],
         )
 
 
@@ -126,23 +116,20 @@ def _simple(data: Mapping[str, Any], *without: str) -> dict[str, Any]:
 def parse_node_link(file: File) -> Iterator[Document]:
     for line, record in zip(*parse_json(file), strict=True):
         try:
-            nodes = record["nodes"]
-            links = record.get("edges", record.get("links", []))
-            vertices = [
-                (node.get("id", place), _simple(node, "id")) for place, node in enumerate(nodes)
-            ]
-            edges = [
-                (x["source"], x["target"], _simple(x, "source", "target", "key", "id"))
-                for x in links
-            ]
-            values = {k: x for k, x in record.items() if not isinstance(x, list | dict)} | dict(
-                record.get("graph") or {}
-            )
+            yield _node_link(record)
         except (KeyError, TypeError, AttributeError, ValueError):
             raise InputError(
                 f"line {line}: expected `nodes`, and `edges` with a `source` and `target`"
             ) from None
-        yield Document(values, record.get("directed") in (True, "true"), vertices, edges)
+
+
+def _node_link(record: dict[str, Any]) -> Document:
+    nodes, links = record["nodes"], record.get("edges", record.get("links", []))
+    vertices = [(node.get("id", place), _simple(node, "id")) for place, node in enumerate(nodes)]
+    edges = [(x["source"], x["target"], _simple(x, "source", "target", "key", "id")) for x in links]
+    values = {name: x for name, x in record.items() if not isinstance(x, list | dict)}
+    values |= dict(record.get("graph") or {})
+    return Document(values, record.get("directed") in (True, "true"), vertices, edges)
 
 
 PARSERS = {"graphml": parse_graphml, "gml": parse_gml, "json": parse_node_link}

@@ -1,4 +1,4 @@
-"""Data sets as TU, gSpan, GraphML or SDF files, and patterns as gSpan text."""
+"""Data sets as TU, gSpan, GraphML or SDF files."""
 
 import io
 import math
@@ -37,10 +37,8 @@ def write_dataset(data: Dataset, path: Path, format: str | None) -> list[Path]:
         raise InputError("A data set exports to .gspan, .graphml or .sdf, or as TU to a folder.")
     require_choice("--format", format, dict.fromkeys(FORMATS.values()))
     graphs = data.graphs
-    bare = replace(graphs.edges, attributes=graphs.edges.attributes[:, :0])
-    if len(
-        without_repeated_edges(replace(graphs, edges=bare) if format == "gspan" else graphs).edges
-    ) < len(bare):
+    bare = replace(graphs, edges=replace(graphs.edges, attributes=graphs.edges.attributes[:, :0]))
+    if len(without_repeated_edges(bare if format == "gspan" else graphs).edges) < len(graphs.edges):
         raise InputError(f"In the {format} format, equal parallel edges would read back as one.")
     folder = path if format == "tu" else path.parent
     legends: dict[str, Any] = {}
@@ -48,13 +46,12 @@ def write_dataset(data: Dataset, path: Path, format: str | None) -> list[Path]:
         files = {path.name: _graphml(data)}
     elif format == "sdf":
         files = {path.name: _sdf(data)}
+    elif format == "tu":
+        graphs, legends = _with_numeric_labels(graphs)
+        files = _tu(graphs, data.classes, path.name)
     else:
         graphs, legends = _with_numeric_labels(graphs)
-        files = (
-            _tu(graphs, data.classes, path.name)
-            if format == "tu"
-            else {path.name: _gspan(graphs, data.classes)}
-        )
+        files = {path.name: "".join(_gspan_lines(graphs, data.classes))}
     folder.mkdir(exist_ok=True)
     files[path.name + sidecar.SUFFIX] = sidecar.describe(data, files, legends)
     for name, text in files.items():
@@ -89,24 +86,14 @@ def _class_numbers(classes: np.ndarray) -> list[str] | None:
     return [numbers[code] for code in codes]
 
 
-def gspan_lines(graphs: GraphSet, headers: Iterable[str]) -> Iterator[str]:
-    labels = graphs.vertices.texts()
-    edge_labels = graphs.edges.texts()
-    ends = graphs.ends.tolist()
-    for graph, header in enumerate(headers):
-        yield f"t # {header}\n"
+def _gspan_lines(graphs: GraphSet, classes: np.ndarray) -> Iterator[str]:
+    labels, edge_labels = graphs.vertices.texts(), graphs.edges.texts()
+    ends, numbers = graphs.ends.tolist(), _class_numbers(classes)
+    for graph in range(len(graphs)):
+        yield f"t # {graph} {numbers[graph]}\n" if numbers else f"t # {graph}\n"
         yield from (f"v {v} {label}\n" for v, label in enumerate(labels[graphs.vertices.of(graph)]))
         edges = zip(ends[graphs.edges.of(graph)], edge_labels[graphs.edges.of(graph)], strict=True)
         yield from (f"e {u} {v} {label}\n" for (u, v), label in edges)
-
-
-def _gspan(graphs: GraphSet, classes: np.ndarray) -> str:
-    numbers = _class_numbers(classes)
-    return "".join(
-        gspan_lines(
-            graphs, (f"{g} {numbers[g]}" if numbers else str(g) for g in range(len(graphs)))
-        )
-    )
 
 
 def _tu(graphs: GraphSet, classes: np.ndarray, name: str) -> dict[str, str]:
@@ -142,16 +129,8 @@ def _graphml(data: Dataset) -> str:
     }
     for tag, listed in names.items():
         for place, name in enumerate(listed):
-            add(
-                root,
-                "key",
-                {
-                    "id": f"{tag}{place}",
-                    "for": tag,
-                    "attr.name": name,
-                    "attr.type": "double" if place else "string",
-                },
-            )
+            kind = {"attr.name": name, "attr.type": "double" if place else "string"}
+            add(root, "key", {"id": f"{tag}{place}", "for": tag} | kind)
 
     def fill(element: ElementTree.Element, values: Sequence[Any]) -> None:
         for place, value in enumerate(values):

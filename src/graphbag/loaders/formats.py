@@ -45,9 +45,7 @@ def read(path: Path | str, **options: Any) -> Dataset:
     """
     path, reading = Path(path).expanduser(), reading_with(options)
     files = files_at(path)
-    if (
-        beside := path.with_name(path.name + sidecar.SUFFIX) if path.is_file() else None
-    ) and beside.is_file():
+    if path.is_file() and (beside := path.with_name(path.name + sidecar.SUFFIX)).is_file():
         files += files_at(beside)
     sidecars = [file for file in files if file.name.endswith(sidecar.SUFFIX)]
     files = [file for file in files if not file.name.endswith(sidecar.SUFFIX)]
@@ -62,11 +60,10 @@ def reading_with(options: dict[str, Any]) -> Reading:
             f"Unknown options: {some(unknown)}. There are: {some(vars(Options()), 30)}."
         )
     like = options.get("like")
-    like = (
-        like.graphs.scheme
-        if isinstance(like, Dataset)
-        else getattr(getattr(like, "domain_", None), "scheme", like)
-    )
+    if isinstance(like, Dataset):
+        like = like.graphs.scheme
+    elif domain := getattr(like, "domain_", None):
+        like = domain.scheme
     return Reading(replace(Options(**options), like=like))
 
 
@@ -150,57 +147,54 @@ def _format_of(file: File) -> str | None:
     name = str(file.path).lower()
     if name.endswith((".json", ".jsonl")):
         return "json" if re.search(rb'"nodes"\s*:\s*\[', file.read()) else "table"
-    if by_suffix := next(
-        (format for format, ends in SUFFIXES.items() if name.endswith(ends)), None
-    ):
-        return by_suffix
+    for format, suffixes in SUFFIXES.items():
+        if name.endswith(suffixes):
+            return format
     start = file.read()[:100_000].decode("utf-8-sig", "replace").replace("\r", "\n")
-    return next(
-        (x for x, opening in _OPENINGS.items() if re.search(opening, start, re.MULTILINE)), None
-    )
+    for format, opening in _OPENINGS.items():
+        if re.search(opening, start, re.MULTILINE):
+            return format
+    return None
 
 
 def _read_tables(files: list[File], reading: Reading) -> Records:
     """A table has a molecule, a text or an edge in each row."""
     options = reading.options
-    of_vertices = [file for file in files if re.search("node|vert", file.path.stem, re.IGNORECASE)]
-    of_edges = [
-        file for file in files if re.search("edge|link|bond", file.path.stem, re.IGNORECASE)
-    ]
-    file = _chosen(of_edges or files, reading)
+    file = _chosen(_named_like("edge|link|bond", files) or files, reading)
     table = tables.read_table(file, columns.expected(options), reading.reject)
     texts = table.chosen(options.text_column, columns.TEXT)
     if options.smiles_column or (table.name_of(*columns.SMILES) and not options.text_column):
         from graphbag.loaders.molecules import read_smiles_table
 
         return read_smiles_table(table, reading)
-    if (
-        table.name_of(*columns.SOURCE)
-        and table.name_of(*columns.TARGET)
-        and not options.text_column
-    ):
-        source = (
-            one_file(options.vertices)
-            if options.vertices
-            else next((x for x in of_vertices if x is not file), None)
-        )
-        expected = (*columns.VERTEX, *columns.GRAPH, "label")
-        vertices = (
-            tables.read_table(source, expected)
-            if source
-            else tables.other_sheet(file, table, expected)
-        )
-        return read_edge_tables(table, vertices, reading)
+    has_ends = table.name_of(*columns.SOURCE) and table.name_of(*columns.TARGET)
+    if has_ends and not options.text_column:
+        return read_edge_tables(table, _vertex_table(file, table, files, options), reading)
     if texts is None:
         raise InputError(
             f"{file.name} is in no known format. As a table it would need a column of SMILES, "
-            f"of text, or of edges' "
-            f"source and target, but it has {some(table.header)}. Use --smiles-column, "
-            f"--text-column or --format."
+            f"of text, or of edges' source and target, but it has {some(table.header)}. "
+            "Use --smiles-column, --text-column or --format."
         )
     from graphbag.loaders.texts import read_texts
 
     return read_texts(table, texts, reading)
+
+
+def _vertex_table(
+    file: File, edges: tables.Table, files: list[File], options: Options
+) -> tables.Table | None:
+    """Look for the vertices in the named file, in one beside the edges, or in another sheet."""
+    expected = (*columns.VERTEX, *columns.GRAPH, "label")
+    if options.vertices:
+        return tables.read_table(one_file(options.vertices), expected)
+    if others := [other for other in _named_like("node|vert", files) if other is not file]:
+        return tables.read_table(others[0], expected)
+    return tables.other_sheet(file, edges, expected)
+
+
+def _named_like(pattern: str, files: list[File]) -> list[File]:
+    return [file for file in files if re.search(pattern, file.path.stem, re.IGNORECASE)]
 
 
 def _matching(files: list[File], reading: Reading) -> list[File]:

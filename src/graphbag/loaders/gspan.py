@@ -17,14 +17,9 @@ def read_gspan(file: File, reading: Reading) -> Records:
     graph_of = np.repeat(
         np.arange(-1, len(headers)), np.diff(headers, prepend=0, append=len(lines))
     )
-    hashed = np.array(lines.vocabulary, dtype=object)[lines.codes(headers, 1)] == "#"
-    ids, classes = (
-        [
-            lines.vocabulary[code]
-            for code in np.where(hashed, *(lines.codes(headers, word + i) for i in (1, 0)))
-        ]
-        for word in (1, 2)
-    )
+    words = np.array(lines.vocabulary, dtype=object)
+    second, third, fourth = (words[lines.codes(headers, word)] for word in (1, 2, 3))
+    ids, classes = np.where(second == "#", [third, fourth], [second, third]).tolist()
     classes = ["" if value == "*" else value for value in classes]  # `* 34` is a miner's support
     is_terminator = (np.array(ids) == "-1") & (np.bincount(graph_of[graph_of >= 0]) == 1)
     # Miners list the containing graphs of a pattern on an `x` line.

@@ -80,10 +80,9 @@ def _codebook(features: Any, histograms: bool) -> dict[str, Any]:
     if not histograms:
         scales[3:] = TEXTURE_WEIGHT
         scales /= np.maximum(sample.std(axis=0, dtype=float), 0.05)
+    clusters = KMeans(count, init="random", n_init=1, max_iter=25, random_state=0)
     with warnings.catch_warnings(action="ignore"):  # plain pictures have few distinct colours
-        clusters = KMeans(count, init="random", n_init=1, max_iter=25, random_state=0).fit(
-            _scaled(sample, scales)
-        )
+        clusters.fit(_scaled(sample, scales))
     # Rounding hides the last bits, which vary with the number of threads.
     return {
         "histograms": histograms,
@@ -131,6 +130,5 @@ def _aliases(files: Sequence[File]) -> dict[str, str]:
         for start in range(len(path.parts))
     ]
     uses = Counter(alias for alias, _ in pairs)
-    return {alias: name for alias, name in pairs if uses[alias] == 1} | {
-        x.name: x.name for x in files
-    }
+    unique = {alias: name for alias, name in pairs if uses[alias] == 1}
+    return unique | {file.name: file.name for file in files}

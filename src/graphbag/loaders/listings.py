@@ -1,6 +1,6 @@
 """Graphs from one listing of all vertices and one of all edges, in any order."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,6 +11,7 @@ from graphbag.core import ragged
 from graphbag.core.building import coded_ids, elements, without_repeated_edges
 from graphbag.core.graphs import Elements, GraphSet
 from graphbag.loaders.records import Reading
+from graphbag.loaders.tokens import compacted
 
 
 @dataclass
@@ -31,7 +32,7 @@ class Listing:
 def assemble(
     vertices: Listing,
     edges: Listing,
-    id_names: Sequence[Hashable] | None,
+    id_names: Sequence[str] | None,
     faults: dict[int, tuple[str, str]],
     graph_ids: Sequence[str],
     reading: Reading,
@@ -100,9 +101,9 @@ def _by_graph(listing: Listing, rows: np.ndarray, sound: np.ndarray) -> np.ndarr
     return rows[np.argsort(listing.graph[rows], kind="stable")]
 
 
-def _ids(codes: np.ndarray, names: Sequence[Hashable] | None) -> tuple[np.ndarray, tuple]:
+def _ids(codes: np.ndarray, names: Sequence[str] | None) -> tuple[np.ndarray, tuple]:
     if names is None:
         return codes.astype(np.int64), ()
-    used = np.bincount(codes, minlength=len(names)) > 0
-    ids, id_names = coded_ids([names[code] for code in np.flatnonzero(used).tolist()])
-    return ids[(np.cumsum(used) - 1)[codes]], id_names
+    codes, used = compacted(codes, names)
+    ids, id_names = coded_ids(used)
+    return ids[codes], id_names

@@ -34,11 +34,9 @@ def merge(records: Records, reading: Reading) -> Merged:
     if clash is None and all(ids):
         reading.count(len(repeats), "records repeat an earlier one, and share its graph.")
         return Merged(ids, graph_of, first)
-    cause = (
-        "some ids are blank"
-        if "" in ids
-        else f"different graphs have the id {ids[graph_of[clash]]!r}"
-    )
+    cause = "some ids are blank"
+    if all(ids):
+        cause = f"different graphs have the id {ids[graph_of[clash]]!r}"
     if reading.options.id_column or reading.options.bags:
         raise InputError(
             f"The graphs need ids of their own, but {cause}. Mend that, or choose --id-column."

@@ -1,6 +1,8 @@
 """Patterns as gSpan text or SMARTS, written as they come."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import starmap
 from pathlib import Path
 
 from graphbag.core.errors import InputError
@@ -8,6 +10,7 @@ from graphbag.core.subgraph import Subgraph
 from graphbag.loaders.results import replacing
 
 PATTERN_SUFFIXES = (".gspan", ".txt", ".smarts")
+_ONE_LINE = str.maketrans("\r\n", "  ")
 
 
 def write_patterns(
@@ -21,10 +24,17 @@ def write_patterns(
         for number, (subgraph, support) in enumerate(patterns):
             if as_smarts:
                 stream.write(f"{subgraph.to_smarts()}\t{support}\n")
-                continue
-            lines = [f"t # {number} * {support}"]
-            lines += [f"v {vertex} {label}" for vertex, label in enumerate(subgraph.vertices)]
-            lines += [f"e {u} {v} {label}" for u, v, label in subgraph.edges]
-            stream.write(
-                "".join(line.replace("\n", " ").replace("\r", " ") + "\n" for line in lines)
-            )
+            else:
+                edges = "".join(starmap(_edge_line, subgraph.edges))
+                stream.write(f"t # {number} * {support}\n{_vertex_lines(subgraph.vertices)}{edges}")
+
+
+# A search finds the same lines over and over.
+@lru_cache(maxsize=4096)
+def _vertex_lines(labels: tuple[str, ...]) -> str:
+    return "".join(f"v {v} {label.translate(_ONE_LINE)}\n" for v, label in enumerate(labels))
+
+
+@lru_cache(maxsize=4096)
+def _edge_line(source: int, target: int, label: str) -> str:
+    return f"e {source} {target} {label.translate(_ONE_LINE)}\n"

@@ -35,24 +35,27 @@ def describe(data: Dataset, files: Mapping[str, str], legends: Mapping[str, Any]
         "files": list(files),
         "sha256": digest(files.values()),
         **legends,
-    }
-    content |= {name: getattr(data, name).tolist() for name in (*GRAPH_COLUMNS, *BAG_COLUMNS)}
-    content |= {
+        **{name: getattr(data, name).tolist() for name in (*GRAPH_COLUMNS, *BAG_COLUMNS)},
         "bag_offsets": data.bags.offsets.tolist(),
         "bag_members": data.bags.members.tolist(),
-    }
-    content |= {
         "directed": graphs.directed,
         "scheme": base64.b64encode(codec.encode(graphs.scheme)).decode(),
-    }
-    content |= {
         "vertex_ids": graphs.vertex_ids.tolist(),
         "id_names": list(map(str, graphs.id_names)),
+        "vertex_attributes": _attribute_columns(graphs.vertices),
+        "edge_attributes": _attribute_columns(graphs.edges),
     }
-    for kind, part in (("vertex", graphs.vertices), ("edge", graphs.edges)):
-        values = np.where(np.isnan(part.attributes), None, part.attributes).T.tolist()  # type: ignore[call-overload]
-        content[f"{kind}_attributes"] = dict(zip(part.attribute_names, values, strict=True))
     return json.dumps(content, ensure_ascii=False)
+
+
+def _attribute_columns(part: Elements) -> dict[str, list]:
+    values = part.attributes.astype(object)
+    values[np.isnan(part.attributes)] = None
+    return dict(zip(part.attribute_names, values.T.tolist(), strict=True))
+
+
+def _are_positions(values: np.ndarray, length: int) -> bool:
+    return bool(((values >= 0) & (values < length)).all())
 
 
 class Sidecar:
@@ -63,48 +66,41 @@ class Sidecar:
             version = int(self._content["version"])
             self.directed = bool(self._content["directed"])
             # A file that was renamed along with its sidecar is still the same file.
-            self.files = (
-                others
-                if len(others) == 1
-                else [x for x in others if x.path.name in self._content["files"]]
-            )
+            listed = [file for file in others if file.path.name in self._content["files"]]
+            self.files = others if len(others) == 1 else listed
             unchanged = digest(x.text() for x in self.files) == self._content["sha256"]
         except (ValueError, KeyError, TypeError, RecursionError):
             raise self._unusable("is damaged") from None
-        if version > VERSION or not unchanged:
-            raise self._unusable(
-                "is from a newer release" if unchanged else "no longer matches its graphs"
-            )
+        if not unchanged:
+            raise self._unusable("no longer matches its graphs")
+        if version > VERSION:
+            raise self._unusable("is from a newer release")
 
     def restore(self, graphs: GraphSet) -> Dataset:
-        content = self._content
+        notes = [f"Bags, labels and ids are from {self._name}."]
         try:
-            scheme = codec.decode(base64.b64decode(content["scheme"]))
-            ids = np.array(content["vertex_ids"], dtype=np.int64).reshape(len(graphs.vertices))
-            offsets, members = (
-                np.array(content[x], dtype=np.int64) for x in ("bag_offsets", "bag_members")
-            )
-            sound = (np.diff(offsets) > 0).all() and (offsets[0], offsets[-1]) == (0, len(members))
-            sound &= ((members >= 0) & (members < len(graphs))).all() and isinstance(
-                scheme, LabelScheme
-            )
-            if not sound or (
-                content["id_names"] and not ((ids >= 0) & (ids < len(content["id_names"]))).all()
-            ):
-                raise ValueError
-            vertices = self._restored("vertex", graphs.vertices)
-            edges = self._restored("edge", graphs.edges)
-            graphs = GraphSet(
-                vertices, edges, graphs.ends, ids, tuple(content["id_names"]), self.directed, scheme
-            )
-            columns = {name: content[name] for name in (*GRAPH_COLUMNS, *BAG_COLUMNS)}
-            return Dataset.of(
-                BagSet(graphs, offsets, members),
-                [f"Bags, labels and ids are from {self._name}."],
-                **columns,
-            )
+            columns = {name: self._content[name] for name in (*GRAPH_COLUMNS, *BAG_COLUMNS)}
+            return Dataset.of(self._bags(self._graphs(graphs)), notes, **columns)
         except Exception as error:  # any field may be missing, or of any kind
             raise self._unusable("is damaged") from error
+
+    def _graphs(self, plain: GraphSet) -> GraphSet:
+        scheme = codec.decode(base64.b64decode(self._content["scheme"]))
+        ids = np.array(self._content["vertex_ids"], dtype=np.int64).reshape(len(plain.vertices))
+        names = tuple(self._content["id_names"])
+        if not isinstance(scheme, LabelScheme) or (names and not _are_positions(ids, len(names))):
+            raise ValueError
+        vertices = self._restored("vertex", plain.vertices)
+        edges = self._restored("edge", plain.edges)
+        return GraphSet(vertices, edges, plain.ends, ids, names, self.directed, scheme)
+
+    def _bags(self, graphs: GraphSet) -> BagSet:
+        offsets = np.array(self._content["bag_offsets"], dtype=np.int64)
+        members = np.array(self._content["bag_members"], dtype=np.int64)
+        covers = (np.diff(offsets) > 0).all() and (offsets[0], offsets[-1]) == (0, len(members))
+        if not covers or not _are_positions(members, len(graphs)):
+            raise ValueError
+        return BagSet(graphs, offsets, members)
 
     def _restored(self, kind: str, part: Elements) -> Elements:
         legend = self._content.get(f"{kind}_labels", {})

@@ -153,9 +153,9 @@ def _fault(row: Sequence[str], header: Sequence[str], is_last: bool) -> str | No
         return (
             f"{len(row)} cells under a header of {len(header)}; quote any that holds the separator"
         )
-    if len(row) == 1 < len(header) - 1 or (
-        is_last and folded(row[0]) in ("total", "sum") and not all(row)
-    ):
+    is_note = len(row) == 1 and len(header) > 2
+    is_total = is_last and folded(row[0]) in ("total", "sum") and not all(row)
+    if is_note or is_total:
         return f"{row[0][:60]!r} starts a note or a total, not a row of data"
     return None
 

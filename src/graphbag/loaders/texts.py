@@ -88,10 +88,9 @@ def _codebook(
     together = (presence.T @ presence).toarray() / count
     share = np.diag(together)
     spread = np.sqrt(share * (1 - share))
-    return codebook | {
-        "correlated": together - np.outer(share, share)
-        >= LEAST_CORRELATION * np.outer(spread, spread) + 1e-12
-    }
+    covariance = together - np.outer(share, share)
+    correlated = covariance >= LEAST_CORRELATION * np.outer(spread, spread) + 1e-12
+    return codebook | {"correlated": correlated}
 
 
 def _graphs(
@@ -149,12 +148,11 @@ def _citations(
 
 def _listed(cell: str) -> list[str]:
     """Read a JSON list, a Python one, or ids with semicolons, bars, commas or spaces between."""
-    try:
-        names = (
-            json.loads(cell)
-            if cell.startswith('["')
-            else re.split(r"[;|]" if re.search("[;|]", cell) else r"[,\s]", cell.strip("[]"))
-        )
-    except (ValueError, RecursionError):
-        raise InputError(f"The references {cell[:60]!r} are not a list.") from None
+    if cell.startswith('["'):
+        try:
+            names = json.loads(cell)
+        except (ValueError, RecursionError):
+            raise InputError(f"The references {cell[:60]!r} are not a list.") from None
+    else:
+        names = re.split(r"[;|]" if re.search("[;|]", cell) else r"[,\s]", cell.strip("[]"))
     return [name for name in (str(x).strip(" '\"") for x in names) if name]

@@ -1,5 +1,6 @@
 """Splitting a text of short lines into words, all at once. A loop would be ten times slower."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -89,9 +90,8 @@ class Lines:
         return low
 
 
-def compacted(codes: np.ndarray, vocabulary: list[str]) -> tuple[np.ndarray, list[str]]:
+def compacted(codes: np.ndarray, vocabulary: Sequence[str]) -> tuple[np.ndarray, list[str]]:
     """Drop the words that no code refers to."""
     used = np.bincount(codes, minlength=len(vocabulary)) > 0
-    return (np.cumsum(used) - 1)[codes], [
-        vocabulary[code] for code in np.flatnonzero(used).tolist()
-    ]
+    words = [vocabulary[code] for code in np.flatnonzero(used).tolist()]
+    return (np.cumsum(used) - 1)[codes], words

@@ -12,44 +12,15 @@ from graphbag.queries.database import Database
 from graphbag.queries.drafts import Draft
 
 BATCH = 1_000
-LABELS = frozenset(
-    {
-        "Graph",
-        "Bag",
-        "Chunk",
-        "Labelling",
-        "Model",
-        "Subgraph",
-        "Iteration",
-        "Weight",
-        "Prediction",
-        "Prototype",
-        "Embedding",
-    }
+LABELS = (
+    *("Graph", "Bag", "Chunk", "Labelling"),
+    *("Model", "Subgraph", "Iteration", "Weight", "Prediction", "Prototype", "Embedding"),
 )
-# The links of a published root, and then all others.
-ROOT_LINKS = ("ON", "SAW", "USED")
-LINKS = frozenset(
-    {
-        "HAS_GRAPH",
-        "HAS_BAG",
-        "HAS_CHUNK",
-        "CONTAINS",
-        "LABELLED_BY",
-        "TRAINED",
-        "FOUND",
-        "OCCURS_IN",
-        "HAS_ITERATION",
-        "POOLED",
-        "ASSIGNED",
-        "OF",
-        "PREDICTED",
-        "WITNESS",
-        "BECAUSE",
-        "SELECTED",
-        "IS",
-        "EMBEDDED",
-    }
+ROOT_LINKS = ("ON", "SAW", "USED")  # these leave a published root; LINKS are all the others
+LINKS = (
+    *("HAS_GRAPH", "HAS_BAG", "HAS_CHUNK", "CONTAINS", "LABELLED_BY"),
+    *("TRAINED", "FOUND", "OCCURS_IN", "HAS_ITERATION", "POOLED", "ASSIGNED"),
+    *("PREDICTED", "OF", "WITNESS", "BECAUSE", "SELECTED", "IS", "EMBEDDED"),
 )
 _OWNED = "MATCH (node:GraphBag) WHERE node.key STARTS WITH $root"
 
@@ -89,11 +60,8 @@ def _batches(database: Database, cypher: str, root: str) -> Iterator[list]:
 def write_nodes(draft: Draft, batch: list) -> None:
     for label, rows in _by_first(batch, LABELS).items():
         # A graph is marked as expanded when its vertices are written again.
-        nodes = [
-            x
-            | {"key": draft.key + ":" + x["key"].partition(":")[2], "expanded": None, "name": None}
-            for [x] in rows
-        ]
+        dropped = {"expanded": None, "name": None}
+        nodes = [x | dropped | {"key": f"{draft.key}:{x['key'].partition(':')[2]}"} for [x] in rows]
         draft.write(
             f"UNWIND $nodes AS row CREATE (node:GraphBag:{label}) SET node = row", nodes=nodes
         )
@@ -109,7 +77,7 @@ def write_links(draft: Draft, batch: list, rekey: Callable[[str], str]) -> None:
         )
 
 
-def _by_first(batch: list, allowed: frozenset[str]) -> dict[str, list]:
+def _by_first(batch: list, allowed: tuple[str, ...]) -> dict[str, list]:
     """Group rows by their label or type, which goes into Cypher, and so must be one of ours."""
     groups = defaultdict(list)
     for name, *rest in batch:

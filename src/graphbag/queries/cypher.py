@@ -26,29 +26,24 @@ def run(
 def graph_rows(database: Database, cypher: str) -> Iterator[tuple[dict, dict, dict]]:
     """Yield each row's plain values, and its nodes and relationships by their element ids."""
     with database.session(neo4j.READ_ACCESS) as session, session.begin_transaction() as transaction:
-        for record in transaction.run(cypher):
-            parts = {name: list(_entities(value)) for name, value in record.items()}
-            values = {
-                name: _plain(record[name])
-                for name, found in parts.items()
-                if not found and record[name] != []
-            }
-            entities = [entity for found in parts.values() for entity in found]
-            nodes = {
-                x.element_id: {"label": ":".join(sorted(x.labels))} | _plain(x)
-                for x in entities
-                if isinstance(x, Node)
-            }
-            links = {
-                x.element_id: (
-                    *(end.element_id for end in x.nodes if end is not None),
-                    {"label": x.type} | _plain(x),
-                )
-                for x in entities
-                if isinstance(x, Relationship)
-            }
-            yield values, nodes, links
+        yield from map(_taken_apart, transaction.run(cypher))
         transaction.rollback()
+
+
+def _taken_apart(record: neo4j.Record) -> tuple[dict, dict, dict]:
+    values, nodes, links = {}, {}, {}
+    for name, value in record.items():
+        entities = list(_entities(value))
+        if not entities and value != []:
+            values[name] = _plain(value)
+        for entity in entities:
+            if isinstance(entity, Node):
+                label = ":".join(sorted(entity.labels))
+                nodes[entity.element_id] = {"label": label} | _plain(entity)
+            else:
+                ends = (end.element_id for end in entity.nodes)
+                links[entity.element_id] = (*ends, {"label": entity.type} | _plain(entity))
+    return values, nodes, links
 
 
 def _entities(value: Any) -> Iterator[Any]:

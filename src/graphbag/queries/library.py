@@ -43,19 +43,17 @@ class NamedQuery(NamedTuple):
 @cache
 def named_queries() -> dict[str, NamedQuery]:
     queries = {}
-    for file in sorted(
-        resources.files(__package__).joinpath("named").iterdir(), key=lambda x: x.name
-    ):
+    for file in sorted((resources.files(__package__) / "named").iterdir(), key=str):
         name = file.name.removesuffix(".cypher")
         text = file.read_text("utf-8")
-        parameters = [
-            Parameter(
-                key, tuple(re.findall(r"\w+", kinds)), int(default) if default else None, meaning
-            )
-            for key, kinds, default, meaning in _PARAMETER.findall(text)
-        ]
+        parameters = [_parameter(*parts) for parts in _PARAMETER.findall(text)]
         queries[name] = NamedQuery(name, text.splitlines()[0].removeprefix("// "), parameters, text)
     return queries
+
+
+def _parameter(name: str, kinds: str, default: str, meaning: str) -> Parameter:
+    number = int(default) if default else None
+    return Parameter(name, tuple(re.findall(r"\w+", kinds)), number, meaning)
 
 
 def favourites() -> bytes:

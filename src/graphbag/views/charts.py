@@ -7,7 +7,7 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 
 from graphbag.core.results import Iteration
-from graphbag.views.drawings import figure_bytes, image_tag
+from graphbag.views.figures import figure_bytes, image_tag
 
 MOST_LINES, MOST_CLASSES = 150, 20
 

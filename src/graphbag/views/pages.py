@@ -2,9 +2,10 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import repeat
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -36,13 +37,9 @@ class Report:
     quality: list[dict[str, Any]] = field(default_factory=list)
     quality_note: str = ""
     columns: list[str] = field(default_factory=list)
-    rows: list[list] = field(
-        default_factory=list
-    )  # the cells; then pairs of finding and contribution
+    rows: list[list] = field(default_factory=list)  # cells, then pairs of finding and contribution
     explanations: dict[int, Explanation] = field(default_factory=dict)  # by row
-    drawings: dict[int, Drawing] = field(
-        default_factory=dict
-    )  # by row, where there is no explanation
+    drawings: dict[int, Drawing] = field(default_factory=dict)  # for rows with no explanation
     findings: Sequence[Finding] = ()
     examples: dict[int, Drawing] = field(default_factory=dict)  # to show a finding by
     charts: dict[str, str] = field(default_factory=dict)
@@ -73,13 +70,9 @@ def _render(template: str, **values: Any) -> str:
 
 
 def name_of(subgraph: Subgraph, is_molecule: bool) -> str:
-    return (
-        subgraph.to_smarts()
-        if is_molecule
-        else subgraph.code
-        if subgraph.edges
-        else subgraph.vertices[0]
-    )
+    if is_molecule:
+        return subgraph.to_smarts()
+    return subgraph.code if subgraph.edges else subgraph.vertices[0]
 
 
 def thumbnail(subgraph: Subgraph, is_molecule: bool) -> Drawing:
@@ -101,43 +94,26 @@ def explanation_page(explanation: Explanation) -> str:
 
 
 def graphs_html(
-    title: str, graphs: GraphSet, captions: Sequence[Any], sources: Sequence[Any] = ()
+    title: str, graphs: GraphSet, captions: Iterable[Any], sources: Iterable[Any] | None = None
 ) -> str:
-    first = list(
-        zip(
-            graphs[:SHOWN_IN_NOTEBOOKS],
-            captions,
-            [*sources, *[None] * SHOWN_IN_NOTEBOOKS],
-            strict=False,
-        )
-    )
-    return _render(
-        "graphs.html",
-        title=title,
-        figures=[(Drawing(g, source, size=THUMBNAIL), text) for g, text, source in first],
-    )
+    sources = repeat(None) if sources is None else sources
+    first = zip(graphs[:SHOWN_IN_NOTEBOOKS], sources, captions, strict=False)
+    figures = [(Drawing(graph, source, size=THUMBNAIL), text) for graph, source, text in first]
+    return _render("graphs.html", title=title, figures=figures)
 
 
 def dataset_html(data: Dataset) -> str:
-    return graphs_html(
-        repr(data),
-        data.graphs,
-        data.ids[:SHOWN_IN_NOTEBOOKS].tolist(),
-        data.sources[:SHOWN_IN_NOTEBOOKS].tolist(),
-    )
+    return graphs_html(repr(data), data.graphs, data.ids, data.sources)
 
 
 def subgraphs_html(title: str, subgraphs: Sequence[Subgraph], captions: Sequence[str]) -> str:
-    """A subgraph has no scheme, so it is drawn as a molecule if its labels are those of one."""
+    scheme = ATOMS if all(map(_looks_like_a_molecule, subgraphs)) else OPAQUE
+    return graphs_html(title, from_subgraphs(subgraphs, scheme), captions)
+
+
+def _looks_like_a_molecule(subgraph: Subgraph) -> bool:
+    """A subgraph has no scheme, so its labels must tell."""
     from graphbag.core.molecules import BONDS, ELEMENTS
 
-    are_molecules = all(
-        set(x.vertices) <= set(ELEMENTS)
-        and len({frozenset((u, v)) for u, v, bond in x.edges if u != v and bond in BONDS})
-        == len(x.edges)
-        > 0
-        for x in subgraphs
-    )
-    return graphs_html(
-        title, from_subgraphs(subgraphs, ATOMS if are_molecules else OPAQUE), captions
-    )
+    bonds = {frozenset((u, v)) for u, v, label in subgraph.edges if u != v and label in BONDS}
+    return set(subgraph.vertices) <= set(ELEMENTS) and 0 < len(bonds) == len(subgraph.edges)

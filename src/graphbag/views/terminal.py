@@ -3,27 +3,23 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
-
-from graphbag.core.progress import Advance, Listener
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 MOST_NOTES = 20
 
 
-def _console(stderr: bool = False) -> Console:
-    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
-    if not console.is_terminal:
-        console.width = 10_000  # a file or pipe gets whole lines
-    return console
+def console(stderr: bool = False) -> Console:
+    made = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if not made.is_terminal:
+        made.width = 10_000  # a file or pipe gets whole lines
+    return made
 
 
 def printable(text: object) -> str:
@@ -31,7 +27,7 @@ def printable(text: object) -> str:
 
 
 def say(text: object = "", style: str = "", stderr: bool = False) -> None:
-    _console(stderr).print(Text(printable(text), style), soft_wrap=True)
+    console(stderr).print(Text(printable(text), style), soft_wrap=True)
 
 
 def shown(value: Any) -> str:
@@ -42,11 +38,8 @@ def shown(value: Any) -> str:
     if isinstance(value, int):
         return f"{value:,}"
     if isinstance(value, float):
-        return (
-            f"{value:.3f}"
-            if 0.001 <= abs(value) < 100 and not value.is_integer()
-            else f"{value:,.6g}"
-        )
+        has_decimals = 0.001 <= abs(value) < 100 and not value.is_integer()
+        return f"{value:.3f}" if has_decimals else f"{value:,.6g}"
     if isinstance(value, Mapping):
         return ", ".join(
             f"{printable(key)}: {shown(item)}" for key, item in value.items() if item is not None
@@ -81,7 +74,7 @@ def print_table(rows: Sequence[Mapping[str, Any]], empty: str = "No rows.") -> N
         table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(shown(row.get(column))) for column in columns))
-    _console().print(table)
+    console().print(table)
 
 
 def print_report(report: Mapping[str, Any]) -> None:
@@ -92,7 +85,7 @@ def print_report(report: Mapping[str, Any]) -> None:
     for name, value in report.items():
         if name != "notes" and value is not None:
             table.add_row(name.replace("_", " "), Text(shown(value)))
-    _console().print(table)
+    console().print(table)
     notes = report.get("notes", ())
     for note in notes[:MOST_NOTES]:
         say(note)
@@ -101,12 +94,8 @@ def print_report(report: Mapping[str, Any]) -> None:
 
 
 def print_explanation(explanation: Mapping[str, Any]) -> None:
-    print_report(
-        {
-            name: explanation[name]
-            for name in ("bag", "probability", "label", "out_of_fold", "witness")
-        }
-    )
+    heading = ("bag", "probability", "label", "out_of_fold", "witness")
+    print_report({name: explanation[name] for name in heading})
     say()
     reasons = [
         {
@@ -160,39 +149,3 @@ def print_evaluation(rows: Sequence[Mapping[str, Any]]) -> None:
             "With no truth, hidden positives count as mistakes. If the labels are whole, "
             "use --labelled."
         )
-
-
-class TerminalListener(Listener):
-    """Bars and remarks on standard error. Only the outermost task at a time gets a bar."""
-
-    def __init__(self) -> None:
-        self._console = _console(stderr=True)
-        self._busy = False
-
-    def note(self, message: str) -> None:
-        self._console.print(Text(printable(message), "yellow"), soft_wrap=True)
-
-    @contextmanager
-    def task(self, description: str, total: int | None) -> Iterator[Advance]:
-        if self._busy or not self._console.is_terminal:
-            if description.startswith("Installing"):  # a log should explain so long a wait
-                self.note(f"{description}...")
-            yield lambda steps: None
-            return
-        count = "{task.percentage:3.0f}%" if total else ""
-        columns = (
-            SpinnerColumn(),
-            TextColumn(description),
-            BarColumn(),
-            TextColumn(count),
-            TimeElapsedColumn(),
-        )
-        self._busy = True
-        try:
-            with Progress(
-                *columns, console=self._console, transient=True, redirect_stdout=False
-            ) as bars:
-                bar = bars.add_task(description, total=total)
-                yield lambda steps: bars.advance(bar, steps)
-        finally:
-            self._busy = False

@@ -37,18 +37,14 @@ def backup(store: Store, path: Path | str, *, replace: bool = False) -> dict[str
 def _save(store: Store, file: backups.Backup, entry: catalog.Entry) -> dict[str, Any]:
     database = store.database
     labelling = StoredDataset(database, entry).labelling.key if entry.is_dataset else None
-    item: dict[str, Any] = copying.root_of(database, entry.key) | {
-        "nodes": 0,
-        "relationships": 0,
-        "expanded": [],
-    }
+    item = copying.root_of(database, entry.key)
+    item |= {"nodes": 0, "relationships": 0, "expanded": []}
     for part, batches in (("nodes", copying.node_batches), ("relationships", copying.link_batches)):
         for batch in batches(database, entry.key):
             file.put(f"{entry.key}/{part}-{item[part]}", batch)
             item[part] += 1
-            item["expanded"] += [
-                row[1]["index"] for row in batch if part == "nodes" and row[1].get("expanded")
-            ]
+            if part == "nodes":
+                item["expanded"] += [node["index"] for _, node in batch if node.get("expanded")]
     item["subgraphs"] = list(map(astuple, results.subgraphs(database, entry.key)))
     require_published(database, entry.key)
     if labelling and labelling != StoredDataset(database, entry).labelling.key:

@@ -25,12 +25,8 @@ def browse(store: Store, name: str | None = None) -> dict[str, Any]:
     address, server = store.database.address, PrivateServer()
     uri = urlsplit(address.uri)
     running = server.status() if store.is_private else None
-    secure = "+s" in uri.scheme
-    page = (
-        running.browser
-        if running
-        else f"{'https' if secure else 'http'}://{uri.hostname}:{7473 if secure else 7474}/browser/"
-    )
+    scheme, port = ("https", 7473) if "+s" in uri.scheme else ("http", 7474)
+    page = running.browser if running else f"{scheme}://{uri.hostname}:{port}/browser/"
     cypher = query.for_browser(subject.key)
     arguments = {
         "dbms": f"{uri.scheme}://{quote(address.username)}@{uri.netloc}",
@@ -56,6 +52,5 @@ def _subject(store: Store, entry: catalog.Entry) -> tuple[catalog.Entry, library
         return entry, queries["best-predictions"]
     if summary.get("subgraphs") or summary.get("stored"):
         return entry, queries["subgraph-in-graph"]
-    return catalog.find(store.database, entry.details.get("dataset", entry.name)), queries[
-        "some-graphs"
-    ]
+    dataset = catalog.find(store.database, entry.details.get("dataset", entry.name))
+    return dataset, queries["some-graphs"]

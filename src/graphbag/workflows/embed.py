@@ -32,9 +32,8 @@ def embed(
     Return a row for each graph, by id; the table's `attrs` name the run.
     """
     stored = store.stored(dataset)
-    claim = store.claim(
-        name or catalog.unused_name(store.database, f"{dataset}-embedding"), "Run", replace, cascade
-    )
+    name = name or catalog.unused_name(store.database, f"{dataset}-embedding")
+    claim = store.claim(name, "Run", replace, cascade)
     earlier = catalog.find(store.database, like, "embed") if like else None
     data = stored.pull()
     candidates = np.flatnonzero(data.splits != TEST)
@@ -65,15 +64,8 @@ def embed(
             runs.write_prototypes(draft, stored.key, candidates[model.prototype_indices_])
             runs.write_model(draft, model.selector, codec.encode(model))
             settings = model.get_params() | {"costs": model.costs_}
-            runs.publish(
-                draft,
-                "embed",
-                stored,
-                summary,
-                method=model.selector,
-                parameters=settings,
-                seed=seed,
-            )
+            how: dict[str, Any] = {"method": model.selector, "parameters": settings, "seed": seed}
+            runs.publish(draft, "embed", stored, summary, **how)
     table = pd.DataFrame(vectors, pd.Index(data.ids, name="graph"), model.get_feature_names_out())
     table.attrs = {"run": claim.name} | summary
     return table

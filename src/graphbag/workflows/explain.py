@@ -36,11 +36,10 @@ def explain(
     explanation = replace(explanation, source=source)
     if path:
         format = path.suffix.lower()[1:]
-        drawn = (
-            explanation_page(explanation).encode()
-            if format == "html"
-            else Drawing.of(explanation).to_bytes(format)
-        )
+        if format == "html":
+            drawn = explanation_page(explanation).encode()
+        else:
+            drawn = Drawing.of(explanation).to_bytes(format)
         with replacing(path) as partial:
             partial.write_bytes(drawn)
     return explanation

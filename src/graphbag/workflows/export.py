@@ -28,13 +28,8 @@ def export(
     table = run_table(store, name)
     if path.suffix.lower() in PATTERN_SUFFIXES:
         are_molecules = "smarts" in table or table.empty
-        write_patterns(
-            zip(
-                results.subgraphs(store.database, entry.key), table.get("support", ()), strict=True
-            ),
-            path,
-            are_molecules,
-        )
+        subgraphs = results.subgraphs(store.database, entry.key)
+        write_patterns(zip(subgraphs, table.get("support", ()), strict=True), path, are_molecules)
     else:
         write_table(table, path)
     return {"rows": len(table), "files": [str(path)]}

@@ -33,23 +33,24 @@ def write_findings(
                 cut_short = bool(len(findings))
                 break
             chunk = graphs[span]
-            matches = locate(chunk)
-            order = np.argsort(matches.patterns, kind="stable")
-            patterns = matches.patterns[order]
-            earlier = (
-                np.arange(len(order)) - np.searchsorted(patterns, patterns) + written[patterns]
-            )
-            kept = np.sort(order[earlier < allowance])
-            cut_short |= len(kept) < len(order)
-            offsets, places = ragged.take_rows(matches.offsets, kept)
-            matches = Matches(
-                matches.graphs[kept], matches.patterns[kept], offsets, matches.vertices[places]
-            )
-            runs.write_occurrences(draft, dataset, chunk, np.arange(span.start, span.stop), matches)
-            written += np.bincount(matches.patterns, minlength=len(findings))
+            found = locate(chunk)
+            kept = _first_of_each(found, allowance - written)
+            cut_short |= len(kept.graphs) < len(found.graphs)
+            runs.write_occurrences(draft, dataset, chunk, np.arange(span.start, span.stop), kept)
+            written += np.bincount(kept.patterns, minlength=len(findings))
             advance(len(chunk))
     if cut_short:
         progress.note(
             f"Each subgraph is linked by :OCCURS_IN to at most {allowance:,} of its graphs. "
             "Its `support` counts them all."
         )
+
+
+def _first_of_each(matches: Matches, room: np.ndarray) -> Matches:
+    """Keep as many of each pattern's matches as it has room for."""
+    order = np.argsort(matches.patterns, kind="stable")
+    patterns = matches.patterns[order]
+    earlier = np.arange(len(order)) - np.searchsorted(patterns, patterns)
+    kept = np.sort(order[earlier < room[patterns]])
+    offsets, places = ragged.take_rows(matches.offsets, kept)
+    return Matches(matches.graphs[kept], matches.patterns[kept], offsets, matches.vertices[places])

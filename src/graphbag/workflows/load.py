@@ -71,10 +71,9 @@ def describe(data: Dataset) -> dict[str, Any]:
     """Return what a load understood."""
     graphs = data.graphs
     classes = Counter(value for value in data.classes if value is not None)
+    are_few = len(classes) <= MOST_CLASSES_LISTED
     optional = {
-        "classes": dict(sorted(classes.items()))
-        if len(classes) <= MOST_CLASSES_LISTED
-        else len(classes),
+        "classes": dict(sorted(classes.items())) if are_few else len(classes),
         "splits": dict(Counter(value for value in data.bag_splits if value)),
         "vertex_attributes": list(graphs.vertices.attribute_names),
         "edge_attributes": list(graphs.edges.attribute_names),
@@ -82,9 +81,8 @@ def describe(data: Dataset) -> dict[str, Any]:
         "notes": list(data.notes),
     }
     kind = {"scheme": graphs.scheme.kind, "directed": graphs.directed}
-    return {**data.counts(), **label_counts(data.labels), **kind} | {
-        key: value for key, value in optional.items() if value
-    }
+    present = {key: value for key, value in optional.items() if value}
+    return {**data.counts(), **label_counts(data.labels), **kind, **present}
 
 
 def scheme_of(store: Store, name: str) -> LabelScheme:

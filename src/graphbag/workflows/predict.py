@@ -24,13 +24,14 @@ def predict(
     *,
     name: str | None = None,
     output: Path | str | None = None,
+    n_jobs: int | None = -1,
 ) -> pd.DataFrame:
     """Score every bag, or classify every graph, and store the predictions.
 
     Return them, likeliest first; the table's `attrs` name the run.
     """
     path = output_path(output, TABLE_SUFFIXES) if output else None
-    scoring = Scoring(store, model, dataset)
+    scoring = Scoring(store, model, dataset, n_jobs=n_jobs)
     claim = _claim(store, name, model, dataset)
     table = (_rank_bags if scoring.scores_bags else _classify_graphs)(store, scoring, claim)
     table.attrs = {"run": claim.name, "model": model, "dataset": dataset} | table.attrs
@@ -101,13 +102,11 @@ def _classify_graphs(store: Store, scoring: Scoring, claim: catalog.Claim) -> pd
 def _claim(store: Store, name: str | None, model: str, dataset: str) -> catalog.Claim:
     """Predicting again replaces the same model's predictions on the same data, and nothing else."""
     wanted = name or f"{model}-on-{dataset}"[: catalog.MAX_NAME]
-    for entry in catalog.entries(store.database, wanted):
-        if (entry.kind, entry.details.get("model"), entry.details.get("dataset")) != (
-            "predict",
-            model,
-            dataset,
-        ):
-            return store.claim(
-                name or catalog.unused_name(store.database, wanted), "Run", False, False
-            )
-    return store.claim(wanted, "Run", True, False)
+    may_replace = all(
+        entry.kind == "predict"
+        and (entry.details.get("model"), entry.details.get("dataset")) == (model, dataset)
+        for entry in catalog.entries(store.database, wanted)
+    )
+    if not may_replace and not name:
+        wanted = catalog.unused_name(store.database, wanted)
+    return store.claim(wanted, "Run", replace=may_replace, cascade=False)

@@ -28,21 +28,24 @@ class Scoring:
     """
 
     def __init__(
-        self, store: Store, model: str, dataset: str, as_seen_by: catalog.Entry | None = None
+        self,
+        store: Store,
+        model: str,
+        dataset: str,
+        as_seen_by: catalog.Entry | None = None,
+        n_jobs: int | None = -1,
     ) -> None:
         self.run = catalog.find(store.database, model, "train")
         self.stored = store.stored(dataset)
-        self.model = model_of(store, self.run).set_params(n_jobs=-1)
+        self.model = model_of(store, self.run).set_params(n_jobs=n_jobs)
         store.require_reachable_by_workers()
         self.scores_bags = hasattr(self.model, "assess")
         self.folds = np.full(self.stored.entry.details["bags"], FINAL)
-        seen = runs.labelling_seen(store.database, self.run.key)
-        now = (
-            runs.labelling_seen(store.database, as_seen_by.key)
-            if as_seen_by
-            else self.stored.labelling.key
-        )
-        if hasattr(self.model, "oof_") and seen == now:
+        labelling: str | None = self.stored.labelling.key
+        if as_seen_by:
+            labelling = runs.labelling_seen(store.database, as_seen_by.key)
+        trained_on = runs.labelling_seen(store.database, self.run.key)
+        if hasattr(self.model, "oof_") and trained_on == labelling:
             self.folds[self.stored.column("bag_splits") != TEST] = self.model.folds_
 
     def assess(self, data: Dataset) -> Assessment:
@@ -53,10 +56,8 @@ class Scoring:
             scores[needed] = self.by_partition(self.model.graph_scores, needed)
         assessment = self.model.pooled(data.bags, scores)
         if trained.any():
-            oof = self.model.oof_
-            oof = replace(
-                oof, witnesses=np.flatnonzero(data.bags.graphs_in(trained))[oof.witnesses]
-            )
+            training_graphs = np.flatnonzero(data.bags.graphs_in(trained))
+            oof = replace(self.model.oof_, witnesses=training_graphs[self.model.oof_.witnesses])
             for name, values in vars(oof).items():
                 getattr(assessment, name)[trained] = values
         return assessment
@@ -65,17 +66,12 @@ class Scoring:
         self, function: Callable[[GraphSet], np.ndarray], graphs: np.ndarray
     ) -> np.ndarray:
         details, reader = self.stored.entry.details, self.stored.reader()
-        size = min(
-            PARTITION_GRAPHS,
-            1 + PARTITION_VERTICES * details["graphs"] // (details["vertices"] + 1),
-        )
-        results = []
+        mean_size = (details["vertices"] + 1) / details["graphs"]
+        size = min(PARTITION_GRAPHS, 1 + int(PARTITION_VERTICES / mean_size))
+        partitions = np.split(graphs, range(size, len(graphs), size))
+        results, n_jobs = [], self.model.n_jobs
         with progress.task("Scoring", len(graphs)) as advance:
-            for result in spread(
-                lambda x: function(reader.graphs(x)),
-                np.split(graphs, range(size, len(graphs), size)),
-                -1,
-            ):
+            for result in spread(lambda x: function(reader.graphs(x)), partitions, n_jobs):
                 results.append(result)
                 advance(len(result))
         return np.concatenate(results)
@@ -84,9 +80,8 @@ class Scoring:
         """Return what each of the model's findings adds to the witness of each of these bags."""
         table = np.zeros((len(bags), len(self.model.findings_)))
         for model, rows in self._by_model(bags):
-            table[rows] = np.vstack(
-                list(spread(model.contributions, witnesses[rows].chunks(20_000), -1))
-            )
+            chunks = witnesses[rows].chunks(20_000)
+            table[rows] = np.vstack(list(spread(model.contributions, chunks, model.n_jobs)))
         return table
 
     def explain(self, bag: int, graphs: GraphSet, top: int) -> Explanation:
@@ -101,7 +96,5 @@ class Scoring:
 
     def _by_model(self, bags: np.ndarray) -> Iterator[tuple[Any, np.ndarray]]:
         for fold in np.unique(self.folds[bags]):
-            yield (
-                self.model if fold == FINAL else self.model.without_fold(fold),
-                self.folds[bags] == fold,
-            )
+            model = self.model if fold == FINAL else self.model.without_fold(fold)
+            yield model, self.folds[bags] == fold

@@ -1,6 +1,5 @@
 """`connect` and `Store`: all that the commands do, from Python."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -14,6 +13,7 @@ from graphbag.queries import catalog, schema
 from graphbag.queries.database import Address, Database
 from graphbag.server import folders
 from graphbag.server.private import USER, PrivateServer
+from graphbag.workflows.addresses import users_address
 
 if TYPE_CHECKING:
     from graphbag.queries.datasets import StoredDataset
@@ -90,10 +90,9 @@ class Store:
     def require_reachable_by_workers(self) -> None:
         from graphbag.analytics.parallel import dask_client
 
-        workers = client.nthreads() if self.is_private and (client := dask_client()) else ()
-        if any(
-            urlsplit(x).scheme != "inproc" and urlsplit(x).hostname not in LOOPBACK for x in workers
-        ):
+        client = dask_client() if self.is_private else None
+        workers = map(urlsplit, client.nthreads() if client else ())
+        if any(x.scheme != "inproc" and x.hostname not in LOOPBACK for x in workers):
             raise InputError(
                 "Workers read their own graphs, and the private server listens on loopback alone. "
                 "Name a server that they can reach in NEO4J_URI."
@@ -159,44 +158,3 @@ def _dask_client(scheduler: str) -> Any:
         ) from None
     except (OSError, ValueError):
         raise InputError(f"No Dask scheduler answers at {scheduler}. Check --scheduler.") from None
-
-
-def users_address(
-    env_file: Path | str | None,
-    uri: str | None = None,
-    username: str | None = None,
-    password: str | None = None,
-    database: str | None = None,
-) -> Address | None:
-    """Return the user's own server, if one is named."""
-    settings: dict[str, Any] = dict(os.environ)
-    if env_file:
-        named = _read_env_file(Path(env_file).expanduser())
-        # Never send one server the password, or database name, that was meant for another.
-        same_server = settings.get("NEO4J_URI", named["NEO4J_URI"]) == named["NEO4J_URI"]
-        settings = (settings if same_server else {}) | named
-    if uri and settings.get("NEO4J_URI", uri) != uri:
-        settings = {}
-    uri = uri or settings.get("NEO4J_URI")
-    if not uri:
-        return None
-    return Address(
-        uri,
-        username or settings.get("NEO4J_USERNAME") or settings.get("NEO4J_USER") or "neo4j",
-        password or settings.get("NEO4J_PASSWORD") or "",
-        database or settings.get("NEO4J_DATABASE") or "neo4j",
-    )
-
-
-def _read_env_file(path: Path) -> dict[str, Any]:
-    from dotenv import dotenv_values
-
-    if not path.is_file():
-        raise InputError(f"There is no file {path}. Check --env-file.")
-    try:
-        named = dotenv_values(path, interpolate=False, encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    if not named.get("NEO4J_URI"):
-        raise InputError(f"{path} does not set NEO4J_URI. Add it, or leave out --env-file.")
-    return named

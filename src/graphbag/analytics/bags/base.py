@@ -11,9 +11,10 @@ from sklearn.utils.validation import check_is_fitted
 from graphbag.analytics.bags.evidence import Part
 from graphbag.analytics.parallel import spread
 from graphbag.core.bags import NEGATIVE, POSITIVE, BagSet
+from graphbag.core.domain import Domain
 from graphbag.core.errors import InputError
 from graphbag.core.explanation import Explanation, Reason
-from graphbag.core.graphs import Domain, GraphSet
+from graphbag.core.graphs import GraphSet
 from graphbag.core.inputs import as_bag_labels, as_bags, as_graphs
 from graphbag.core.results import Assessment, Finding, Matches
 from graphbag.core.subgraph import Subgraph
@@ -77,18 +78,7 @@ class BagLearner(ClassifierMixin, BaseEstimator, ABC):
         graph = graphs[witness]
         intercept, parts, vertex_scores = self._parts(graph)
         largest = sorted(parts, key=lambda part: -abs(part[1]))[:top]
-        reasons = [
-            Reason(
-                subgraph,
-                contribution,
-                graph.ids_of(0, vertices),
-                copies,
-                subgraph.to_smarts() if graph.scheme.kind == "atoms" else None,
-            )
-            for subgraph, contribution, vertices, copies in sorted(
-                largest, key=lambda part: -part[1]
-            )
-        ]
+        reasons = [_reason(graph, *part) for part in sorted(largest, key=lambda part: -part[1])]
         verdict = float(probability), POSITIVE if positive else NEGATIVE, float(score)
         return Explanation(
             *verdict, witness, float(scores[witness]), intercept, reasons, graph, vertex_scores
@@ -143,3 +133,10 @@ class BagLearner(ClassifierMixin, BaseEstimator, ABC):
         self, bags: BagSet, member_scores: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return each bag's score, its probability, and whether it is called positive."""
+
+
+def _reason(
+    graph: GraphSet, subgraph: Subgraph, contribution: float, vertices: list[int], copies: int
+) -> Reason:
+    smarts = subgraph.to_smarts() if graph.scheme.kind == "atoms" else None
+    return Reason(subgraph, contribution, graph.ids_of(0, vertices), copies, smarts)

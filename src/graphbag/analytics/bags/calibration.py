@@ -107,9 +107,8 @@ def _shares(kinds: np.ndarray, given: float | None) -> tuple[np.ndarray, np.ndar
         return np.array([given]), np.ones(1)
     logits = np.linspace(logit(least), logit(min(most, max(0.95, (1 + least) / 2))), SHARE_STEPS)
     # Mostly near a half, but wide enough on the logit scale to allow rare positives.
-    return expit(logits), 0.7 * stats.norm.pdf(logits, 0, 0.6) + 0.3 * stats.norm.pdf(
-        logits, -1, 2.5
-    )
+    prior = 0.7 * stats.norm.pdf(logits, 0, 0.6) + 0.3 * stats.norm.pdf(logits, -1, 2.5)
+    return expit(logits), prior
 
 
 def _log_likelihood(u: np.ndarray, kinds: np.ndarray, shares: np.ndarray) -> np.ndarray:
@@ -157,10 +156,8 @@ def has_signal(scores: np.ndarray, sizes: np.ndarray, positive: np.ndarray) -> b
 
     def z(values: np.ndarray) -> float:
         ranks = stats.rankdata(values)
-        return (
-            float(np.corrcoef(ranks, positive)[0, 1] * np.sqrt(len(ranks) - 1))
-            if np.ptp(ranks)
-            else 0.0
-        )
+        if not np.ptp(ranks):
+            return 0.0
+        return float(np.corrcoef(ranks, positive)[0, 1] * np.sqrt(len(ranks) - 1))
 
     return z(scores) > SIGNAL_Z or abs(z(sizes)) > SIZE_SIGNAL_Z

@@ -135,14 +135,8 @@ class BagClassifier(BagLearner):
         positive = labels == POSITIVE
         pairs = np.array(list(combinations(range(FOLDS), 2)))
         held_out = (folds[:, None, None] == pairs).any(axis=2)
-        theta, b = fit_noisy_or(
-            matrix,
-            bags,
-            positive[:, None],
-            _weights(bags, labels, ~held_out),
-            FIRST_SCALE,
-            self._regime.alpha,
-        )
+        weights, alpha = _weights(bags, labels, ~held_out), self._regime.alpha
+        theta, b = fit_noisy_or(matrix, bags, positive[:, None], weights, FIRST_SCALE, alpha)
         logits = bag_logits(bags, (matrix @ theta + b)[bags.members]) * held_out
         scores = logits.sum(axis=1) / (FOLDS - 1)
         self.signal_ = has_signal(scores, bags.sizes, positive)
@@ -156,14 +150,8 @@ class BagClassifier(BagLearner):
 
     def _calibrate(self, bags: BagSet, labels: np.ndarray, matrix: sparse.csr_array | None) -> None:
         """Score each bag by the model of its own fold, and learn from that what a score means."""
-        blocks = (
-            [matrix @ self.fold_coef_]
-            if matrix is not None
-            else spread(
-                lambda x: self._transform(x) @ self.fold_coef_, bags.graphs.chunks(), self.n_jobs
-            )
-        )
-        by_fold = np.vstack(list(blocks)) + self.fold_intercept_
+        by_fold = self._products(bags.graphs) if matrix is None else matrix @ self.fold_coef_
+        by_fold = by_fold + self.fold_intercept_
         member_scores = by_fold[bags.members, np.repeat(self.folds_, bags.sizes)]
         raw = bag_logits(bags, member_scores)
         self.calibration_ = calibrate(
@@ -174,6 +162,13 @@ class BagClassifier(BagLearner):
         self.threshold_ = float(expit(best_threshold(logits) if self.signal_ else by_chance))
         witnesses = bags.members[ragged.argmax_rows(member_scores, bags.offsets)]
         self.oof_ = Assessment(*self._pool(bags, member_scores), witnesses)
+
+    def _products(self, graphs: GraphSet) -> np.ndarray:
+        """Multiply features by each fold's coefficients, without ever holding them all."""
+        blocks = spread(
+            lambda x: self._transform(x) @ self.fold_coef_, graphs.chunks(), self.n_jobs
+        )
+        return np.vstack(list(blocks))
 
     @property
     def _regime(self) -> Regime:

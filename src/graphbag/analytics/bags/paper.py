@@ -62,9 +62,8 @@ class PaperLearner(BagLearner):
         require_count("n_features", self.n_features)
         if len(bags.graphs) > MAX_GRAPHS:
             raise InputError(
-                f"{type(self).__name__} is limited to {MAX_GRAPHS:,} graphs, "
-                f"as the paper's methods "
-                f"take quadratic time, and there are {len(bags.graphs):,}. Use the default method."
+                f"{type(self).__name__} takes quadratic time, so it is limited to {MAX_GRAPHS:,} "
+                f"graphs, and there are {len(bags.graphs):,}. Use the default method."
             )
         self.prototypes_, self.findings_ = None, []
         if wants_prototypes(self.features, bags.graphs, only_if_unlabelled=True):
@@ -96,9 +95,8 @@ class PaperLearner(BagLearner):
                 "Lower --min-support, or use the default method."
             )
         best = sorted(found, key=lambda pair: -pair[1])[: self.n_features]
-        features = (
-            Matcher([subgraph for subgraph, _ in best]).contains(graphs, self.n_jobs).toarray()
-        )
+        matcher = Matcher([subgraph for subgraph, _ in best])
+        features = matcher.contains(graphs, self.n_jobs).toarray()
         supports = features.sum(axis=0).tolist()
         self.findings_ = [
             Finding(*pair, support) for pair, support in zip(best, supports, strict=True)
@@ -123,11 +121,8 @@ class PaperLearner(BagLearner):
         self, bags: BagSet, member_scores: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         scores = np.add.reduceat(member_scores, bags.offsets[:-1]) / bags.sizes
-        return (
-            scores,
-            self.sigmoid_(scores),
-            np.maximum.reduceat(member_scores, bags.offsets[:-1]) > 0,
-        )
+        best = np.maximum.reduceat(member_scores, bags.offsets[:-1])
+        return scores, self.sigmoid_(scores), best > 0
 
     def contributions(self, graphs: GraphSet) -> np.ndarray:
         """Return how far each graph's score would fall without each subgraph."""

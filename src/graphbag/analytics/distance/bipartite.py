@@ -6,17 +6,17 @@ Riesen, Neuhaus and Bunke, "Bipartite Graph Matching for Computing the Edit Dist
 
 import numpy as np
 
-from graphbag.analytics.compiled import count_bits, step, u64
+from graphbag.analytics.compiled import count_bits, step
 from graphbag.analytics.distance.assignment import UNIT
 from graphbag.analytics.distance.pair import (
     Pair,
     Workspace,
+    arcs_of,
     assign,
     edge_excess,
-    kept_edges_excess,
+    path_excess,
     quantised,
     steps_per_cost,
-    total_over,
 )
 from graphbag.analytics.distance.prepared import Prepared
 
@@ -34,9 +34,7 @@ def bipartite(graphs: Prepared, pair: Pair, work: Workspace) -> float:
         else:
             _price_by_labels(graphs, pair, work, i, steps)
     assign(pair, work, work.mapping)
-    return total_over(work.excess, pair, work.mapping) + kept_edges_excess(
-        graphs, pair, work, work.mapping
-    )
+    return path_excess(graphs, pair, work, work.mapping)
 
 
 @step
@@ -63,12 +61,12 @@ def _price_by_labels(
 @step
 def _closest_arcs(graphs: Prepared, u: np.uint64, v: np.uint64) -> float:
     """Let each arc of the vertex with fewer take the other's arc that suits it best."""
-    arcs, one, total = graphs.arcs, u64(1), 0.0
-    if arcs.offsets[u + one] - arcs.offsets[u] > arcs.offsets[v + one] - arcs.offsets[v]:
+    arcs, total = graphs.arcs, 0.0
+    if len(arcs_of(arcs, u)) > len(arcs_of(arcs, v)):
         u, v = v, u
-    for arc in range(u64(arcs.offsets[u]), u64(arcs.offsets[u + one])):
+    for arc in arcs_of(arcs, u):
         best = 0.0
-        for other in range(u64(arcs.offsets[v]), u64(arcs.offsets[v + one])):
+        for other in arcs_of(arcs, v):
             if arcs.kinds[arc] == arcs.kinds[other]:
                 best = min(best, edge_excess(graphs, arcs.edges[arc], arcs.edges[other]))
         total += best

@@ -39,14 +39,7 @@ class EditCosts:
             if is_table and not isinstance(given, Mapping | None):
                 raise InputError(f"{name} must map attribute names to numbers.")
             for value in (given or {}).values() if is_table else [given]:
-                if (
-                    not isinstance(value, Real)
-                    or not float(value) >= 0
-                    or (value == math.inf and "substitution" not in name)
-                ):
-                    raise InputError(
-                        f"The cost {name} must be a number of 0 or more, not {value!r}."
-                    )
+                _require_cost(name, value)
 
     @staticmethod
     def from_data(graphs: Any) -> "EditCosts":
@@ -58,11 +51,10 @@ class EditCosts:
             for name, column in zip(part.attribute_names, part.attributes.T, strict=True)
             if "angle" in name.lower() and not (np.abs(column) > math.tau).any()
         }
-        vertex_weights, edge_weights = (
-            _weights(x, periods) for x in (graphs.vertices, graphs.edges)
-        )
         return EditCosts(
-            vertex_attributes=vertex_weights, edge_attributes=edge_weights, periods=periods
+            vertex_attributes=_weights(graphs.vertices, periods),
+            edge_attributes=_weights(graphs.edges, periods),
+            periods=periods,
         )
 
     def scaled(
@@ -92,32 +84,32 @@ class EditCosts:
         elif len(part) and (missing := weights.keys() - set(part.attribute_names)):
             raise InputError(
                 f"The costs weigh the {kind} attribute {some(sorted(missing))}, "
-                f"but the graphs have "
-                f"{some(part.attribute_names)}. Choose other --costs."
+                f"but the graphs have {some(part.attribute_names)}. Choose other --costs."
             )
         return {name: weights[name] for name in sorted(part.attribute_names) if weights.get(name)}
 
 
+def _require_cost(name: str, value: Any) -> None:
+    is_valid = isinstance(value, Real) and float(value) >= 0
+    if not is_valid or (value == math.inf and "substitution" not in name):
+        raise InputError(f"The cost {name} must be a number of 0 or more, not {value!r}.")
+
+
 def _weights(part: Elements, periods: Mapping[str, float]) -> dict[str, float]:
-    weights = {}
-    for name, column in zip(part.attribute_names, part.attributes.T, strict=True):
-        values = column[~np.isnan(column)]
-        spread = (
-            periods[name] / math.sqrt(24)
-            if name in periods
-            else float(values.std())
-            if len(values)
-            else 0
-        )
-        is_whole = (
-            values == values.round()
-        ).all()  # one rare step, such as a charge, is no outlier
-        weights[name] = (
-            1
-            / (max(spread, float(is_whole)) or 1)
-            / math.sqrt(max(1, len(part.attribute_names) / 2))
-        )
-    return weights
+    """Weigh attributes by their spread, and all of them together as much as two."""
+    share = math.sqrt(max(1, len(part.attribute_names) / 2))
+    columns = zip(part.attribute_names, part.attributes.T, strict=True)
+    return {name: 1 / _spread(column, periods.get(name)) / share for name, column in columns}
+
+
+def _spread(column: np.ndarray, period: float | None) -> float:
+    values = column[~np.isnan(column)]
+    spread = float(values.std()) if len(values) else 0.0
+    if period:
+        spread = period / math.sqrt(24)
+    if (values == values.round()).all():  # one rare step, such as a charge, is no outlier
+        spread = max(spread, 1.0)
+    return spread or 1.0
 
 
 def _letter(vertex: float, edge: float, alpha: float) -> EditCosts:

@@ -27,6 +27,7 @@ from graphbag.core.inputs import as_graphs
 
 METHODS = ("bipartite", "refined", "exact")
 BIPARTITE, REFINED, EXACT = range(3)
+PAIR_OVERHEAD = 50  # what any pair costs, in cells of its assignment problem
 EXACT_BUDGET = 100_000_000  # cells of assignment problems for one pair: under a second
 BLOCK_WORK = 10_000_000  # cells in one call of the kernel, between which Ctrl-C is heard
 
@@ -59,9 +60,8 @@ def edit_distances(
             return rows, cells - ends[rows - 1]
 
         comparer = Comparer(first, as_costs(costs, first), method)
-        table[np.tri(count, k=-1, dtype=bool)] = comparer.many(
-            count * (count - 1) // 2, below_diagonal, n_jobs
-        )
+        flat = comparer.many(count * (count - 1) // 2, below_diagonal, n_jobs)
+        table[np.tri(count, k=-1, dtype=bool)] = flat
         return table + table.T
     second = as_graphs(others)
     if not count or not len(second):
@@ -72,6 +72,16 @@ def edit_distances(
         count * len(second), lambda x: (x // len(second), count + x % len(second)), n_jobs
     )
     return flat.reshape(count, len(second))
+
+
+def cells_of_a_pair(sizes: np.ndarray) -> float:
+    """Return the mean work of comparing two graphs of these sizes."""
+    return float(np.mean(sizes**2)) + PAIR_OVERHEAD
+
+
+def affordable_graphs(graphs: GraphSet, work: float) -> int:
+    """Return how many such graphs can all be compared with each other, for so many cells."""
+    return int(np.sqrt(2 * work / cells_of_a_pair(graphs.vertices.counts)))
 
 
 class Comparer:
@@ -90,11 +100,9 @@ class Comparer:
         self, count: int, pairs_of: Callable[[np.ndarray], tuple], n_jobs: int | None
     ) -> np.ndarray:
         """Compare `count` pairs, which are listed a block at a time."""
-        work = (
-            (float(np.mean(self._sizes**2)) + 50) * (1, 10, BLOCK_WORK)[self._method]
-            if count
-            else 1
-        )
+        if not count:
+            return np.empty(0)
+        work = cells_of_a_pair(self._sizes) * (1, 10, BLOCK_WORK)[self._method]
         block = max(1, min(int(BLOCK_WORK / work), count // (4 * thread_count(n_jobs))))
         distances, starts = np.empty(count), range(0, count, block)
 
@@ -131,7 +139,7 @@ class Comparer:
             raise BudgetError(
                 f"The exact distance between graphs of {self._sizes[first[stuck]]} and "
                 f"{self._sizes[second[stuck]]} vertices is past its budget. "
-                f"Use the method 'refined'."
+                "Use the method 'refined'."
             )
         return distances, work, leading
 
@@ -157,9 +165,8 @@ def _compare(
             if method >= REFINED:
                 excess = refine_mapping(graphs, pair, work, excess)
             if method == EXACT:
-                excess = branch_and_bound(
-                    graphs, pair, work, excess, budget // np.int64(pair.rows * pair.columns + 50)
-                )
+                nodes = budget // np.int64(pair.rows * pair.columns + PAIR_OVERHEAD)
+                excess = branch_and_bound(graphs, pair, work, excess, nodes)
             distances[number] = abs(cost_of_rebuilding(graphs, pair) + excess)
             if np.isnan(excess):
                 return -1

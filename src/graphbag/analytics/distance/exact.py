@@ -11,6 +11,7 @@ from graphbag.analytics.distance.pair import (
     UNMAPPED,
     Pair,
     Workspace,
+    arcs_of,
     link,
     quantised,
     steps_per_cost,
@@ -50,7 +51,7 @@ def _agrees(graphs: Prepared, pair: Pair, work: Workspace, i: int, j: int) -> bo
     arcs, u = graphs.arcs, pair.u + u64(i)
     if graphs.colours[u] != graphs.colours[pair.v + u64(j)]:
         return False
-    for arc in range(arcs.offsets[u], arcs.offsets[u + u64(1)]):
+    for arc in arcs_of(arcs, u):
         if arcs.targets[arc] < i:
             far = work.mapping[arcs.targets[arc]]
             source, target = (far, j) if arcs.kinds[arc] else (j, far)
@@ -122,11 +123,11 @@ def _bound(graphs: Prepared, pair: Pair, work: Workspace, first_row: int) -> flo
     free_arcs = work.assignment.reach  # not in use until `solve`
     for j in range(columns):
         free_arcs[j] = 0
-        for arc in range(arcs.offsets[pair.v + u64(j)], arcs.offsets[pair.v + u64(j + 1)]):
+        for arc in arcs_of(arcs, pair.v + u64(j)):
             free_arcs[j] += work.owner[arcs.targets[arc]] == UNMAPPED
     for row in range(rows):
         i, open_arcs = first_row + row, 0
-        for arc in range(arcs.offsets[pair.u + u64(i)], arcs.offsets[pair.u + u64(i + 1)]):
+        for arc in arcs_of(arcs, pair.u + u64(i)):
             open_arcs += arcs.targets[arc] >= first_row
         for j in range(columns):
             excess = work.excess[i * columns + j] + work.linked[i * columns + j]

@@ -1,5 +1,6 @@
 """The graphs nearest to one, skipping those that a lower bound rules out."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -30,9 +31,8 @@ def nearest(
     while len(waiting):
         some, waiting = waiting[:batch], waiting[batch:]
         best = np.append(best, some)
-        distances = np.append(
-            distances, edit_distances(graphs[query], graphs[some], costs, method, n_jobs)
-        )
+        found = edit_distances(graphs[query], graphs[some], costs, method, n_jobs)
+        distances = np.append(distances, found)
         order = np.lexsort((best, distances.round(9)))[:count]
         best = best[order]
         distances = distances[order]
@@ -51,11 +51,8 @@ def lower_bounds(graphs: GraphSet, query: int, costs: EditCosts) -> np.ndarray:
 def _by_labels(part: Elements, query: int, remove: float, relabel: float) -> np.ndarray:
     counts, owner = part.counts, ragged.owners(part.offsets)
     common = np.zeros(len(counts))
-    for label, wanted in zip(
-        *np.unique(part.labels[part.of(query)], return_counts=True), strict=True
-    ):
-        common += np.minimum(
-            np.bincount(owner[part.labels == label], minlength=len(counts)), wanted
-        )
+    for label, wanted in Counter(part.labels[part.of(query)].tolist()).items():
+        held = np.bincount(owner[part.labels == label], minlength=len(counts))
+        common += np.minimum(held, wanted)
     differing = np.minimum(counts, counts[query]) - common
     return remove * np.abs(counts - counts[query]) + min(relabel, 2 * remove) * differing

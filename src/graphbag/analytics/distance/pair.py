@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from graphbag.analytics.adjacency import Adjacency
 from graphbag.analytics.compiled import step, u64
 from graphbag.analytics.distance.assignment import UNIT, Assignment, new_assignment, solve
 from graphbag.analytics.distance.prepared import Prepared, Priced
@@ -64,24 +65,25 @@ def ordered_pair(graphs: Prepared, first: int, second: int) -> Pair:
 
 @step
 def cost_of_rebuilding(graphs: Prepared, pair: Pair) -> float:
-    offsets = graphs.edges.offsets
-    edges = (
-        offsets[pair.first + 1]
-        - offsets[pair.first]
-        + offsets[pair.second + 1]
-        - offsets[pair.second]
-    )
+    edges = len(_edges_of(graphs, pair.first)) + len(_edges_of(graphs, pair.second))
     return graphs.vertices.remove * (pair.rows + pair.columns) + graphs.edges.remove * edges
+
+
+@step
+def _edges_of(graphs: Prepared, graph: int) -> range:
+    return range(u64(graphs.edges.offsets[graph]), u64(graphs.edges.offsets[graph + 1]))
+
+
+@step
+def arcs_of(arcs: Adjacency, vertex: np.uint64) -> range:
+    return range(u64(arcs.offsets[vertex]), u64(arcs.offsets[vertex + u64(1)]))
 
 
 @step
 def _squared_gap(first: float, second: float, period: float, if_missing: float) -> float:
     gap = abs(first - second)
-    gap = (
-        min(gap, period - gap)
-        if gap == gap
-        else if_missing * ((first == first) | (second == second))
-    )
+    has_one = not np.isnan(first) or not np.isnan(second)
+    gap = if_missing * has_one if np.isnan(gap) else min(gap, period - gap)
     return gap * gap
 
 
@@ -90,15 +92,10 @@ def substitution(part: Priced, first: int, second: int) -> float:
     """A value that only one of the two has counts as much as removing the element."""
     squares = 0.0
     for row in range(u64(len(part.periods))):
-        squares += _squared_gap(
-            part.values[row, u64(first)],
-            part.values[row, u64(second)],
-            part.periods[row],
-            part.remove,
-        )
-    return part.relabel * (part.labels[u64(first)] != part.labels[u64(second)]) + (
-        np.sqrt(squares) if squares else 0.0
-    )
+        one, other = part.values[row, u64(first)], part.values[row, u64(second)]
+        squares += _squared_gap(one, other, part.periods[row], part.remove)
+    relabelling = part.relabel * (part.labels[u64(first)] != part.labels[u64(second)])
+    return relabelling + (np.sqrt(squares) if squares else 0.0)
 
 
 @step
@@ -109,9 +106,7 @@ def edge_excess(graphs: Prepared, first: int, second: int) -> float:
 
 @step
 def mark_edges(graphs: Prepared, pair: Pair, work: Workspace, present: bool) -> None:
-    for edge in range(
-        u64(graphs.edges.offsets[pair.second]), u64(graphs.edges.offsets[pair.second + 1])
-    ):
+    for edge in _edges_of(graphs, pair.second):
         source, target = graphs.ends[edge, 0], graphs.ends[edge, 1]
         work.edge_at[source * pair.columns + target] = np.int64(edge) if present else -1
         if not graphs.directed:
@@ -129,31 +124,31 @@ def price_vertices(graphs: Prepared, pair: Pair, work: Workspace) -> None:
         for i in range(pair.rows):
             value = values[pair.u + i]
             for j in range(pair.columns):
-                work.excess[i * pair.columns + j] += _squared_gap(
-                    value, values[pair.v + j], period, part.remove
-                )
+                square = _squared_gap(value, values[pair.v + j], period, part.remove)
+                work.excess[i * pair.columns + j] += square
     for cell in range(cells if len(part.periods) else u64(0)):
         work.excess[cell] = np.sqrt(work.excess[cell])
     for i in range(pair.rows):
         label = part.labels[pair.u + i]
         for j in range(pair.columns):
-            work.excess[i * pair.columns + j] += (
-                part.relabel * (label != part.labels[pair.v + j]) - 2 * part.remove
-            )
+            relabelling = part.relabel * (label != part.labels[pair.v + j])
+            work.excess[i * pair.columns + j] += relabelling - 2 * part.remove
         if graphs.has_loops and graphs.loops[pair.u + i] >= 0:
             for j in range(pair.columns):
-                if graphs.loops[pair.v + j] >= 0:
-                    work.excess[i * pair.columns + j] += edge_excess(
-                        graphs, graphs.loops[pair.u + i], graphs.loops[pair.v + j]
-                    )
+                loop, other = graphs.loops[pair.u + i], graphs.loops[pair.v + j]
+                if other >= 0:
+                    work.excess[i * pair.columns + j] += edge_excess(graphs, loop, other)
+
+
+@step
+def path_excess(graphs: Prepared, pair: Pair, work: Workspace, mapping: np.ndarray) -> float:
+    return total_over(work.excess, pair, mapping) + kept_edges_excess(graphs, pair, work, mapping)
 
 
 @step
 def kept_edges_excess(graphs: Prepared, pair: Pair, work: Workspace, mapping: np.ndarray) -> float:
     total = 0.0
-    for edge in range(
-        u64(graphs.edges.offsets[pair.first]), u64(graphs.edges.offsets[pair.first + 1])
-    ):
+    for edge in _edges_of(graphs, pair.first):
         source, target = mapping[graphs.ends[edge, 0]], mapping[graphs.ends[edge, 1]]
         if (source | target) >= 0 and source != target:
             other = work.edge_at[u64(source) * pair.columns + u64(target)]
@@ -174,13 +169,10 @@ def total_over(table: np.ndarray, pair: Pair, mapping: np.ndarray) -> float:
 def link(graphs: Prepared, pair: Pair, table: np.ndarray, i: int, j: int, weight: float) -> None:
     """Add to the table what mapping i to j does for each two of their neighbours."""
     arcs, u, v = graphs.arcs, pair.u + u64(i), pair.v + u64(j)
-    for arc in range(u64(arcs.offsets[u]), u64(arcs.offsets[u + u64(1)])):
-        for other in range(u64(arcs.offsets[v]), u64(arcs.offsets[v + u64(1)])):
-            if (
-                (arcs.kinds[arc] == arcs.kinds[other])
-                & (arcs.targets[arc] != i)
-                & (arcs.targets[other] != j)
-            ):
+    for arc in arcs_of(arcs, u):
+        for other in arcs_of(arcs, v):
+            neither_loops = (arcs.targets[arc] != i) & (arcs.targets[other] != j)
+            if neither_loops & (arcs.kinds[arc] == arcs.kinds[other]):
                 excess = edge_excess(graphs, arcs.edges[arc], arcs.edges[other])
                 table[arcs.targets[arc] * pair.columns + arcs.targets[other]] += weight * excess
 

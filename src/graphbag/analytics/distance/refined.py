@@ -11,10 +11,12 @@ from graphbag.analytics.distance.pair import (
     UNMAPPED,
     Pair,
     Workspace,
+    arcs_of,
     assign,
     edge_excess,
     kept_edges_excess,
     link,
+    path_excess,
     quantised,
     steps_per_cost,
     total_over,
@@ -38,9 +40,7 @@ def refine_mapping(graphs: Prepared, pair: Pair, work: Workspace, best: float) -
             work.owner[work.mapping[i]] = i
     while _swap_where_it_pays(graphs, pair, work, negligible):
         pass
-    return total_over(work.excess, pair, work.mapping) + kept_edges_excess(
-        graphs, pair, work, work.mapping
-    )
+    return path_excess(graphs, pair, work, work.mapping)
 
 
 @step
@@ -102,9 +102,7 @@ def _swap_where_it_pays(graphs: Prepared, pair: Pair, work: Workspace, negligibl
 
 @step
 def _note_neighbours(graphs: Prepared, pair: Pair, work: Workspace, i: int, value: bool) -> None:
-    for arc in range(
-        graphs.arcs.offsets[pair.u + u64(i)], graphs.arcs.offsets[pair.u + u64(i + 1)]
-    ):
+    for arc in arcs_of(graphs.arcs, pair.u + u64(i)):
         work.scratch[graphs.arcs.targets[arc]] = value
 
 
@@ -121,12 +119,10 @@ def _between(graphs: Prepared, pair: Pair, work: Workspace, i: int, rival: int) 
     """The marginals count the edges between the two rows twice before a swap, and never after."""
     arcs, total = graphs.arcs, 0.0
     here, there = u64(work.mapping[i]), u64(work.mapping[rival])
-    for arc in range(arcs.offsets[pair.u + u64(i)], arcs.offsets[pair.u + u64(i + 1)]):
+    for arc in arcs_of(arcs, pair.u + u64(i)):
         if arcs.targets[arc] == rival:
-            for other in (
-                work.edge_at[here * pair.columns + there],
-                work.edge_at[there * pair.columns + here],
-            ):
+            for cell in (here * pair.columns + there, there * pair.columns + here):
+                other = work.edge_at[cell]
                 total += edge_excess(graphs, arcs.edges[arc], other) if other >= 0 else 0.0
     return total
 

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from graphbag.analytics.distance.costs import EditCosts
 from graphbag.analytics.distance.prepared import obstacle
 from graphbag.analytics.embedding.comparison import Comparison
+from graphbag.analytics.embedding.cost_search import chosen_costs
 from graphbag.analytics.embedding.heads import Embedded
 from graphbag.analytics.embedding.study import (
     KERNEL_METHODS,
@@ -20,12 +21,12 @@ from graphbag.analytics.embedding.study import (
     SUBTREE_METHODS,
     Choice,
     Study,
-    chosen_costs,
 )
 from graphbag.core import progress
 from graphbag.core.codec import storable
+from graphbag.core.domain import Domain
 from graphbag.core.errors import InputError, require_choice
-from graphbag.core.graphs import Domain, GraphSet
+from graphbag.core.graphs import GraphSet
 from graphbag.core.inputs import as_graphs
 
 METHODS = ("default", *KERNEL_METHODS, "subtree-linear", *PAPER_METHODS)
@@ -70,27 +71,21 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
         by_distance = self.method not in SUBTREE_METHODS and (
             self.method != "default" or _allows_distances(graphs)
         )
-        how = self.distance, seed, self.n_jobs
-        with progress.task("Choosing edit costs"):
-            costs = (
-                chosen_costs(graphs, codes, validation, self.costs, *how)
-                if by_distance
-                else EditCosts()
-            )
-        return Groundwork(
-            Study(graphs, codes, validation, costs, *how), classes, Domain.of(graphs), by_distance
-        )
+        how, costs = (self.distance, seed, self.n_jobs), EditCosts()
+        if by_distance:
+            with progress.task("Choosing edit costs"):
+                costs = chosen_costs(graphs, codes, validation, self.costs, *how)
+        study = Study(graphs, codes, validation, costs, *how)
+        return Groundwork(study, classes, Domain.of(graphs), by_distance)
 
     def fit_from(self, groundwork: "Groundwork") -> Self:
         study, self.classes_, self.domain_, by_distance = groundwork
-        choice = (
-            study.best(self.method)
-            if self.method != "default"
-            else _best_of_all(study, by_distance)
-        )
-        rows = (
-            np.arange(len(study.y)) if self.refit or len(study.splits) > 1 else study.splits[0][0]
-        )
+        if self.method == "default":
+            choice = _best_of_all(study, by_distance)
+        else:
+            choice = study.best(self.method)
+        [(training, _), *other_folds] = study.splits
+        rows = np.arange(len(study.y)) if self.refit or other_folds else training
         self.head_ = choice.fit(rows)
         self.references_ = study.references
         self.costs_ = study.costs
@@ -104,9 +99,9 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
     @property
     def prototype_indices_(self) -> np.ndarray:
         """The positions among the training graphs of the prototypes, if the method has any."""
-        return self.reference_indices_[
-            self.head_.references if isinstance(self.head_, Embedded) else []
-        ]
+        if not isinstance(self.head_, Embedded):
+            return self.reference_indices_[:0]
+        return self.reference_indices_[self.head_.references]
 
     def summary(self) -> dict[str, Any]:
         report = {"classes": len(self.classes_), "chosen": self.method_, "settings": self.settings_}

@@ -57,18 +57,16 @@ class Comparison:
     def _similarities(self) -> np.ndarray:
         ours, theirs = (census(x, MAX_RADIUS) for x in (self.graphs, self._references))
         codes, keys = pd.factorize(np.concatenate([ours.keys, theirs.keys]))
-        left, right = (
-            sparse.csr_array(
-                (np.ones(len(part), np.float32), part, x.offsets), (len(x.offsets) - 1, len(keys))
-            ).tocsc()
-            for x, part in zip((ours, theirs), np.split(codes, [len(ours.keys)]), strict=True)
-        )
+        our_codes, their_codes = np.split(codes, [len(ours.keys)])
+        left = _presence(our_codes, ours.offsets, len(keys))
+        right = _presence(their_codes, theirs.offsets, len(keys))
         common = np.diff(right.indptr) > DENSE_FROM * right.shape[0]
-        shared = (
-            left[:, common].toarray() @ right[:, common].toarray().T
-            + (left[:, ~common] @ right[:, ~common].T).toarray()
-        )
-        # Counting one more in each makes two empty graphs alike.
-        return (shared + 1) / (
-            np.diff(ours.offsets)[:, None] + np.diff(theirs.offsets) - shared + 1
-        )
+        shared = left[:, common].toarray() @ right[:, common].toarray().T
+        shared += (left[:, ~common] @ right[:, ~common].T).toarray()
+        either = np.diff(ours.offsets)[:, None] + np.diff(theirs.offsets) - shared
+        return (shared + 1) / (either + 1)  # one more in each makes two empty graphs alike
+
+
+def _presence(codes: np.ndarray, offsets: np.ndarray, features: int) -> sparse.csc_array:
+    entries = np.ones(len(codes), np.float32), codes, offsets
+    return sparse.csr_array(entries, (len(offsets) - 1, features)).tocsc()

@@ -14,15 +14,18 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from graphbag.analytics.distance.costs import as_costs
-from graphbag.analytics.distance.edit_distance import edit_distances
+from graphbag.analytics.distance.edit_distance import affordable_graphs, edit_distances
 from graphbag.analytics.embedding.selectors import select
 from graphbag.analytics.expansions import KernelExpansion
 from graphbag.core.codec import storable
+from graphbag.core.domain import Domain
 from graphbag.core.errors import InputError, require_count
-from graphbag.core.graphs import Domain, GraphSet
+from graphbag.core.graphs import GraphSet
 from graphbag.core.inputs import as_graphs
 
 SAMPLE = 1_000  # graphs among which prototypes are chosen, and on which kernel PCA is fitted
+SELECTION_WORK = 5e7  # cells of assignment problems: about a second
+CANDIDATES_EACH = 5  # for each prototype, whatever the work
 
 
 @storable("prototype embedding")
@@ -31,8 +34,8 @@ class PrototypeEmbedding(TransformerMixin, BaseEstimator):
 
     `classwise` shares the prototypes out among the classes `y`. `n_components` adds RBF kernel PCA,
     whose `gamma` is in units of one over the mean squared distance between embedded graphs.
-    `costs` and `distance` are the `costs` and `method` of `edit_distances`. In a set of over 1,000
-    graphs the candidates are a random sample, so the full distance matrix is never needed.
+    `costs` and `distance` are the `costs` and `method` of `edit_distances`. In a large set the
+    candidates are a random sample, so the full distance matrix is never needed.
     """
 
     def __init__(
@@ -65,20 +68,17 @@ class PrototypeEmbedding(TransformerMixin, BaseEstimator):
             raise InputError("There are no graphs to choose prototypes from.")
         if self.classwise and np.shape(y) != (len(graphs),):
             raise InputError("Class-wise selection needs a class for each graph.")
-        groups = (
-            np.unique(y, return_inverse=True)[1] if self.classwise else np.zeros(len(graphs), int)
-        )
+        groups = np.zeros(len(graphs), int)
+        if self.classwise:
+            groups = np.unique(y, return_inverse=True)[1]
         self.costs_ = as_costs(self.costs, graphs)
-        sample = stratified_sample(groups, max(SAMPLE, 2 * self.n_prototypes), rng)
+        sample = stratified_sample(groups, self._sample_size(graphs), rng)
 
         def distances_among(some: np.ndarray) -> np.ndarray:
-            return edit_distances(
-                graphs[sample[some]], None, self.costs_, self.distance, self.n_jobs
-            )
+            return self._compared(graphs[sample[some]], None)
 
-        self.prototype_indices_ = sample[
-            select(distances_among, groups[sample], self.n_prototypes, self.selector, rng)
-        ]
+        chosen = select(distances_among, groups[sample], self.n_prototypes, self.selector, rng)
+        self.prototype_indices_ = sample[chosen]
         self.prototypes_ = anonymous(graphs[self.prototype_indices_])
         self.domain_ = Domain.of(graphs)
         self.projection_ = None
@@ -94,12 +94,7 @@ class PrototypeEmbedding(TransformerMixin, BaseEstimator):
         check_is_fitted(self, "prototypes_")
         graphs = as_graphs(graphs)
         self.domain_.admit(graphs)
-        return np.vstack(
-            [
-                edit_distances(x, self.prototypes_, self.costs_, self.distance, self.n_jobs)
-                for x in graphs.chunks()
-            ]
-        )
+        return np.vstack([self._compared(chunk, self.prototypes_) for chunk in graphs.chunks()])
 
     def transform(self, graphs: Any) -> np.ndarray:
         return self.project(self.distances(graphs))
@@ -108,12 +103,20 @@ class PrototypeEmbedding(TransformerMixin, BaseEstimator):
         return self.projection_(distances) if self.projection_ else distances
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        stem, count = (
-            ("component", self.projection_.weights.shape[1])
-            if self.projection_
-            else ("prototype", len(self.prototypes_))
-        )
+        stem, count = "prototype", len(self.prototypes_)
+        if self.projection_:
+            stem, count = "component", self.projection_.weights.shape[1]
         return np.array([f"{stem}{number}" for number in range(count)], dtype=object)
+
+    def _sample_size(self, graphs: GraphSet) -> int:
+        size = SAMPLE
+        if self.selector != "random" and self.n_components is None:
+            affordable = affordable_graphs(graphs, SELECTION_WORK)
+            size = min(SAMPLE, max(affordable, CANDIDATES_EACH * self.n_prototypes))
+        return max(size, 2 * self.n_prototypes)
+
+    def _compared(self, graphs: GraphSet, others: GraphSet | None) -> np.ndarray:
+        return edit_distances(graphs, others, self.costs_, self.distance, self.n_jobs)
 
 
 def anonymous(graphs: GraphSet) -> GraphSet:

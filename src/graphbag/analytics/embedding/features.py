@@ -42,9 +42,8 @@ class PrototypeFeatures:
     ) -> "PrototypeFeatures":
         """Random prototypes lie where the graphs are dense; spanning ones would be the outliers."""
         seed = int(rng.randint(2**31))
-        embedding = PrototypeEmbedding(count, "random", random_state=seed, n_jobs=n_jobs).fit(
-            graphs
-        )
+        embedding = PrototypeEmbedding(count, "random", random_state=seed, n_jobs=n_jobs)
+        embedding.fit(graphs)
         distances = embedding.distances(embedding.prototypes_)
         scale = float(distances.mean()) / SHARPNESS or 1.0
         values, vectors = np.linalg.eigh(np.exp(-distances / scale))

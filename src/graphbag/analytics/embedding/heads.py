@@ -32,9 +32,8 @@ class NearestGraphs:
     k: int
 
     def scores(self, comparison: Comparison, rows: np.ndarray) -> np.ndarray:
-        nearest = np.argsort(comparison.distances(rows, self.references), axis=1, kind="stable")[
-            :, : self.k
-        ]
+        distances = comparison.distances(rows, self.references)
+        nearest = np.argsort(distances, axis=1, kind="stable")[:, : self.k]
         votes = 1 + 0.5 ** np.arange(2, nearest.shape[1] + 2)  # a tie goes to the nearer
         return votes @ np.eye(self.y.max() + 1)[self.y[nearest]]
 
@@ -101,11 +100,9 @@ class KernelMachine:
 
     def scores(self, comparison: Comparison, rows: np.ndarray) -> np.ndarray:
         values = self.function(self.kernel(comparison, rows, self.references))
-        return (
-            values
-            if self.votes is None
-            else (np.sign(values) + np.tanh(values) / len(self.votes)) @ self.votes
-        )
+        if self.votes is None:
+            return values
+        return (np.sign(values) + np.tanh(values) / len(self.votes)) @ self.votes
 
 
 @storable("embedded classifier")

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from graphbag.analytics.distance.costs import EditCosts, as_costs
+from graphbag.analytics.distance.costs import EditCosts
+from graphbag.analytics.distance.edit_distance import affordable_graphs
 from graphbag.analytics.embedding import heads
 from graphbag.analytics.embedding.comparison import Comparison
 from graphbag.analytics.embedding.embedding import anonymous, kernel_pca, stratified_sample
@@ -21,12 +22,12 @@ from graphbag.core.graphs import GraphSet
 
 REFERENCE_SYSTEMS = ("graph-knn", "kernel-svm")
 PAPER_METHODS = (*REFERENCE_SYSTEMS, *CLASSIFIERS)
-KERNEL_METHODS = ("subtree-kernel", "edit-kernel", "combined-kernel")
+EDIT_SHARES = {"subtree-kernel": 0.0, "edit-kernel": 1.0, "combined-kernel": 0.5}
+KERNEL_METHODS = tuple(EDIT_SHARES)
 SUBTREE_METHODS = ("subtree-kernel", "subtree-linear")
 
 MAX_REFERENCES = 3_000
 DISTANCE_WORK = 4e9  # cells of assignment problems in the table of distances: about a minute
-COST_SEARCH_WORK = 1.5e8  # and in each trial of costs
 LINEAR_VERTICES = 1_500_000
 FOLDS = 3
 
@@ -62,9 +63,9 @@ class Study:
     ) -> None:
         self.costs, self._seed, self._everything = costs, seed, (graphs, y)
         rng = np.random.RandomState(seed)
-        affordable = np.sqrt(2 * work / (np.mean(graphs.vertices.counts**2) + 50))
         strata = y if validation is None else 2 * y + validation
-        self.sample = stratified_sample(strata, int(min(MAX_REFERENCES, affordable)), rng)
+        size = min(MAX_REFERENCES, affordable_graphs(graphs, work))
+        self.sample = stratified_sample(strata, size, rng)
         self.references = anonymous(graphs[self.sample])
         self.y = y[self.sample]
         self.comparison = Comparison(self.references, self.references, costs, distance, n_jobs)
@@ -100,50 +101,37 @@ class Study:
         """Accuracy; or for least-squares machines the squared error, which is less noisy."""
         if choice.method not in KERNEL_METHODS:
             return choice.accuracy
-        return -float(
-            np.square(
-                choice.scores - np.eye(choice.scores.shape[1])[self.validation_classes]
-            ).mean()
-        )
+        targets = np.eye(choice.scores.shape[1])[self.validation_classes]
+        return -float(np.square(choice.scores - targets).mean())
 
     def _recipes(self, method: str) -> Iterator[Recipe]:
         if method == "graph-knn":
             for k in (1, 3, 5, 9):
-                yield (
-                    {"k": k},
-                    partial(lambda rows, k: heads.NearestGraphs(rows, self.y[rows], k), k=k),
-                )
+                yield {"k": k}, partial(self._nearest, k)
         elif method == "kernel-svm":
+            kernel = heads.Kernel(self._mean(self.comparison.distances), squared=1)
             for c in (0.1, 1, 10, 100):
-                yield (
-                    {"c": c},
-                    partial(
-                        self._machine,
-                        heads.KernelMachine.svm,
-                        heads.Kernel(self._mean(self.comparison.distances), squared=1),
-                        c,
-                    ),
-                )
+                yield {"c": c}, partial(self._machine, heads.KernelMachine.svm, kernel, c)
         elif method == "subtree-linear":
             for ridge in (1.0, 0.2):
                 yield {"ridge": ridge}, partial(self._linear, ridge)
         elif method in KERNEL_METHODS:
-            edit = {"subtree-kernel": 0.0, "edit-kernel": 1.0, "combined-kernel": 0.5}[method]
-            scale = self._mean(self.comparison.relative_distances) if edit else 1.0
-            for gamma, ridge in product((1.5, 3, 5) if edit else (None,), (1.0, 0.3, 0.1)):
-                kernel = heads.Kernel(scale / (gamma or 1), edit, 1 - edit)
-                yield (
-                    {"gamma": gamma, "ridge": ridge},
-                    partial(self._machine, heads.KernelMachine.least_squares, kernel, ridge),
-                )
+            yield from self._kernel_recipes(EDIT_SHARES[method])
         elif self.is_tiny:
-            raise InputError(
-                f"The method {method} needs more graphs of each class. Use the default."
-            )
+            raise InputError(f"The method {method} needs more graphs a class. Use the default.")
         else:
-            yield from self._embedded_recipes(
-                method, [self._best_embedding], CLASSIFIERS[method][1]
-            )
+            _, values = CLASSIFIERS[method]
+            yield from self._embedded_recipes(method, [self._best_embedding], values)
+
+    def _kernel_recipes(self, edit: float) -> Iterator[Recipe]:
+        scale = self._mean(self.comparison.relative_distances) if edit else 1.0
+        for gamma, ridge in product((1.5, 3, 5) if edit else (None,), (1.0, 0.3, 0.1)):
+            kernel = heads.Kernel(scale / (gamma or 1), edit, 1 - edit)
+            fit = partial(self._machine, heads.KernelMachine.least_squares, kernel, ridge)
+            yield {"gamma": gamma, "ridge": ridge}, fit
+
+    def _nearest(self, k: int, rows: np.ndarray) -> heads.Head:
+        return heads.NearestGraphs(rows, self.y[rows], k)
 
     def _mean(self, distances: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> float:
         everyone = np.arange(len(self.y))
@@ -225,38 +213,6 @@ class Study:
             method, value, self._seed, vectors[:, :dimension].copy(), self.y[rows]
         )
         return heads.Embedded(prototypes, leading, classifier)
-
-
-def chosen_costs(
-    graphs: GraphSet,
-    y: np.ndarray,
-    validation: np.ndarray | None,
-    costs: Any,
-    distance: str,
-    seed: int,
-    n_jobs: int | None,
-) -> EditCosts:
-    """Return the costs that are asked for. Derived ones are scaled, one factor at a time."""
-    start = as_costs(costs, graphs)
-    if costs not in (None, "auto"):
-        return start
-
-    @cache
-    def merit(factors: tuple[float, ...]) -> float:
-        study = Study(
-            graphs, y, validation, start.scaled(*factors), distance, seed, n_jobs, COST_SEARCH_WORK
-        )
-        return study.merit(study.best("edit-kernel"))
-
-    best = [1.0, 1.0, 1.0]  # edges, vertex attributes, edge attributes
-    matters = (len(graphs.edges), start.vertex_attributes, start.edge_attributes)
-    for step, place in product((2.5, 1.6), [place for place in (1, 0, 2) if matters[place]]):
-        trials = (
-            (*best[:place], best[place] * factor, *best[place + 1 :])
-            for factor in (1, 1 / step, step)
-        )
-        best = list(max(trials, key=lambda factors: merit(factors)))
-    return start.scaled(*best)
 
 
 def _folds(y: np.ndarray, rng: np.random.RandomState) -> np.ndarray:

@@ -53,16 +53,13 @@ def evaluate_bags(
         for result in spread(partial(_run, data, timed), jobs, n_jobs):
             results.append(result)
             advance(1)
-    return [
-        {"method": name, **({"labelled": r} if r else {}), **settings}
-        | metrics.averaged(results[number * repeats : (number + 1) * repeats])
-        | {
-            "shared_graphs": float(
-                np.mean([splits.shared_graphs(data.bags, t.test) for t in trials[r]])
-            )
-        }
-        for number, (r, (name, settings, _)) in enumerate(cases)
-    ]
+    rows = []
+    for number, (r, (name, settings, _)) in enumerate(cases):
+        row = {"method": name, **({"labelled": r} if r else {}), **settings}
+        row |= metrics.averaged(results[number * repeats : (number + 1) * repeats])
+        overlaps = [splits.shared_graphs(data.bags, trial.test) for trial in trials[r]]
+        rows.append(row | {"shared_graphs": float(np.mean(overlaps))})
+    return rows
 
 
 def make_trial(data: Dataset, cluster: np.ndarray, labelled: float | None, seed: int) -> Trial:

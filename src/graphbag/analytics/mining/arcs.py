@@ -76,9 +76,8 @@ def build_index(graphs: GraphSet, min_count: int, with_bridges: bool = False) ->
     arc_ends["type"][place] = arc_type
     if with_bridges:
         no_labels = np.zeros(len(graphs.edges.vocabulary), int)
-        is_bridge = ~ring_edges(adjacency(graphs, no_labels), len(ends)) | (
-            ends[:, 1] >= len(graphs.vertices)
-        )
+        is_loop = ends[:, 1] >= len(graphs.vertices)
+        is_bridge = is_loop | ~ring_edges(adjacency(graphs, no_labels), len(ends))
         arc_ends["is_bridge"][place] = np.tile(is_bridge[kept], 2)
     return ArcIndex(
         arcs,

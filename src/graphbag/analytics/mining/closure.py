@@ -51,9 +51,8 @@ def has_common_extension(
                     continue
                 if 2 * state["tallies"] >= len(work.tallies):
                     return NO_ROOM
-                best = max(
-                    best, _count(work, vertex * (size + 1) + far, index.ends[arc]["type"], unit)
-                )
+                place = vertex * (size + 1) + far
+                best = max(best, _count(work, place, index.ends[arc]["type"], unit))
                 if best >= needed:
                     return YES
     return NO
@@ -85,11 +84,9 @@ def _trace(index: ArcIndex, work: Workspace, depth: int, size: int, origin: int)
 
 @step
 def _is_taken(index: ArcIndex, work: Workspace, depth: int, arc: int) -> bool:
-    taken = False
+    taken, reverse = False, index.ends[arc]["reverse"]
     for edge in range(u64(depth + 1)):
-        taken |= (work.trail[edge]["arc"] == arc) | (
-            work.trail[edge]["arc"] == index.ends[arc]["reverse"]
-        )
+        taken |= (work.trail[edge]["arc"] == arc) | (work.trail[edge]["arc"] == reverse)
     return taken
 
 

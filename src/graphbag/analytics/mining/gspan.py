@@ -86,21 +86,16 @@ def _by_shape(
     """Return whether the pattern is of the shape that is wanted, and whether a larger could be."""
     settings, leg = goal.settings[0], work.legs[work.frames[depth]["cursor"]]
     if settings["shape"] != ANY and depth + 1 < max_edges:
-        # At the bound on size every pattern counts as closed, so none may be skipped.
+        common = leg["support"] if settings["shape"] == CLOSED else min_count
+        # One call in a loop, since a step is compiled anew at each place that calls it.
         for sealed in (True, False):
             if sealed and settings["is_bounded"]:
-                continue
-            needed = (
-                leg["count"]
-                if sealed
-                else leg["support"]
-                if settings["shape"] == CLOSED
-                else min_count
-            )
+                continue  # at the bound on size every pattern is closed, so none may be skipped
+            needed = leg["count"] if sealed else common
             found = closure.has_common_extension(index, work, depth, needed, sealed)
             if found != closure.NO:
-                return closure.NO if found == closure.YES else found, not sealed
-    return closure.YES if depth + 1 >= settings["min_edges"] else closure.NO, True
+                return (closure.NO if found == closure.YES else found), not sealed
+    return (closure.YES if depth + 1 >= settings["min_edges"] else closure.NO), True
 
 
 @step

@@ -54,26 +54,17 @@ def mine(
     ([1, 2], [2, 2])
     """
     graphs = as_graphs(graphs)
-    for name, value in {
-        "max_edges": max_edges,
-        "min_edges": min_edges,
-        "top": top,
-        "max_patterns": max_patterns,
-    }.items():
+    counts = {"max_edges": max_edges, "min_edges": min_edges, "max_patterns": max_patterns}
+    for name, value in (counts | {"top": top}).items():
         if value is not None:
             require_count(name, value)
     min_count = support_count(min_support, len(graphs))
     largest = int(graphs.edges.counts.max(initial=1))
-    limits = Limits(
-        min_count, min(int(max_edges or largest), largest), max_patterns, int(max_memory * 1e9)
-    )
+    most_edges = min(int(max_edges or largest), largest)
+    limits = Limits(min_count, most_edges, max_patterns, int(max_memory * 1e9))
     goal = support_goal(top) if y is None else _goal(len(graphs), y, weights, top, pruning)
     shape = MAXIMAL if maximal else CLOSED if closed else ANY
-    goal.settings[["min_edges", "shape", "is_bounded"]] = (
-        min_edges,
-        shape,
-        limits.max_edges < largest,
-    )
+    goal.settings[["min_edges", "shape", "is_bounded"]] = min_edges, shape, most_edges < largest
     index = build_index(graphs, min_count, with_bridges=shape != ANY)
     tree = SearchTree(search(index, goal, limits, n_jobs), index.types, graphs)
     found = Patterns(tree, np.flatnonzero(tree.rows["listed"]))

@@ -16,6 +16,8 @@ from graphbag.core import display, ragged
 from graphbag.core.graphs import GraphSet
 from graphbag.core.subgraph import Subgraph
 
+Shape = tuple[tuple, tuple]  # the codes of a pattern's vertex labels, and its edges
+
 
 class SearchTree:
     """All that a search visited. A pattern is its parent and one more edge."""
@@ -26,6 +28,7 @@ class SearchTree:
         self._lists = [block.graphs for block in blocks]
         self._block_offsets = ragged.offsets_of([len(block.patterns) for block in blocks])
         self._types = types.tolist()
+        self._steps = self.rows[["anchor", "type", "closes"]]
 
     @cached_property
     def _list_offsets(self) -> np.ndarray:
@@ -41,33 +44,40 @@ class SearchTree:
         start, end = self._list_offsets[row : row + 2] - base
         return np.sort(self._lists[block][start:end]).astype(np.int64)
 
-    def subgraph(self, row: int) -> Subgraph:
-        lineage = []
-        while row >= 0:
-            lineage.append(row)
-            row = self._parents[row]
-        steps = self.rows[["anchor", "type", "closes"]][lineage[::-1]].tolist()
-        names, edge_names = self.graphs.vertices.vocabulary, self.graphs.edges.vocabulary
-        labels, edges = [self._types[steps[0][1]][0]], []
-        for anchor, type, closes in steps:
-            _, edge_label, target_label, _, inward = self._types[type]
-            if not closes:
-                labels.append(target_label)
-            ends = (len(labels) - 1, anchor) if inward else (anchor, len(labels) - 1)
-            edges.append((*ends, edge_names[edge_label]))
-        if len(names) in labels:
-            labels, edges = _with_loops_for_leaves(labels, edges, len(names))
-        return Subgraph(tuple(names[code] for code in labels), tuple(edges), self.graphs.directed)
+    def subgraphs(self, rows: np.ndarray) -> Iterator[Subgraph]:
+        """Spell patterns out. Each shares what it can of the lineage of the one before it."""
+        names, leaf = self.graphs.vertices.vocabulary, len(self.graphs.vertices.vocabulary)
+        spelt: dict[int, Shape] = {-1: ((), ())}  # the last row's lineage, from the root down
+        for row in map(int, rows):
+            missing = []
+            while row not in spelt:
+                missing.append(row)
+                row = self._parents.item(row)
+            while next(reversed(spelt)) != row:
+                spelt.popitem()
+            labels, edges = spelt[row]
+            for row in reversed(missing):
+                spelt[row] = labels, edges = self._extended(labels, edges, *self._steps.item(row))
+            if leaf in labels:
+                labels, edges = _with_loops_for_leaves(labels, edges, leaf)
+            yield Subgraph(tuple(map(names.__getitem__, labels)), edges, self.graphs.directed)
+
+    def _extended(self, labels: tuple, edges: tuple, anchor: int, type: int, closes: bool) -> Shape:
+        source_label, edge_label, target_label, _, inward = self._types[type]
+        if not closes:
+            labels = (*(labels or (source_label,)), target_label)
+        ends = (len(labels) - 1, anchor) if inward else (anchor, len(labels) - 1)
+        return labels, (*edges, (*ends, self.graphs.edges.vocabulary[edge_label]))
 
 
-def _with_loops_for_leaves(labels: list[int], edges: list, leaf: int) -> tuple[list[int], list]:
+def _with_loops_for_leaves(labels: tuple, edges: tuple, leaf: int) -> Shape:
     """Undo the index's encoding of a self-loop as an edge to a leaf."""
     real = [vertex for vertex, label in enumerate(labels) if label != leaf]
     number = {vertex: place for place, vertex in enumerate(real)}
-    edges = [
+    looped = (
         (number.get(u, number.get(v)), number.get(v, number.get(u)), label) for u, v, label in edges
-    ]
-    return [labels[vertex] for vertex in real], edges
+    )
+    return tuple(labels[vertex] for vertex in real), tuple(looped)
 
 
 @routine
@@ -91,11 +101,11 @@ class Patterns:
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, int | np.integer):
-            return self.tree.subgraph(self.rows[key])
+            return next(self.tree.subgraphs(self.rows[[int(key)]]))
         return replace(self, rows=self.rows[key])
 
     def __iter__(self) -> Iterator[Subgraph]:
-        return map(self.tree.subgraph, self.rows)
+        return self.tree.subgraphs(self.rows)
 
     def __repr__(self) -> str:
         return f"<Patterns: {len(self):,} found in {len(self.tree.graphs):,} graphs>"

@@ -47,9 +47,9 @@ class Goal(NamedTuple):
 
 def support_goal(top: int | None) -> Goal:
     """Look for every frequent pattern, or for the `top` most frequent."""
-    settings = np.array(
-        [(SUPPORT if top else EVERYTHING, TIGHT, 0, 0, 0, -np.inf, 1, ANY, False)], GOAL
-    )
+    settings = np.zeros(1, GOAL)
+    settings["kind"] = SUPPORT if top else EVERYTHING
+    settings["threshold"] = -np.inf
     best, sums = np.full(top or 1, -np.inf), np.zeros(FACTORS)
     return Goal(settings, np.zeros(0, bool), np.zeros((1, FACTORS)), np.zeros(0), best, sums)
 
@@ -69,23 +69,10 @@ def pu_goal(positive: np.ndarray, weights: np.ndarray, top: int, pruning: str) -
         different * to_negatives - same * to_positives,
         different * to_positives - same * to_negatives,
     )
-    settings = (
-        PU_SCORE,
-        PRUNING.index(pruning),
-        same,
-        different,
-        degrees[-1],
-        -np.inf,
-        1,
-        ANY,
-        False,
-    )
-    return support_goal(top)._replace(
-        settings=np.array([settings], GOAL),
-        positive=np.ascontiguousarray(positive),
-        factors=factors,
-        degrees=degrees,
-    )
+    goal = support_goal(top)
+    goal.settings[["kind", "pruning"]] = PU_SCORE, PRUNING.index(pruning)
+    goal.settings[["same", "different", "positive_degree"]] = same, different, degrees[-1]
+    return goal._replace(positive=np.ascontiguousarray(positive), factors=factors, degrees=degrees)
 
 
 def _kernel_factors(weights: np.ndarray) -> np.ndarray:

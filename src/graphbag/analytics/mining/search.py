@@ -10,7 +10,13 @@ from graphbag.analytics.mining.arcs import ArcIndex
 from graphbag.analytics.mining.explorer import Branch, Explorer
 from graphbag.analytics.mining.results import Block, Collector, Limits
 from graphbag.analytics.mining.scoring import Goal
-from graphbag.analytics.parallel import dask_client, heed_interruption, on_workers, thread_count
+from graphbag.analytics.parallel import (
+    WAIT_SECONDS,
+    dask_client,
+    heed_interruption,
+    on_workers,
+    thread_count,
+)
 from graphbag.core import progress
 
 PAUSES_A_TASK = 100  # on a cluster: after so many, a task hands back what is left of its branch
@@ -21,16 +27,11 @@ def search(index: ArcIndex, goal: Goal, limits: Limits, n_jobs: int | None) -> l
     roots = [Branch(root) for root in range(0, len(index.types), 2)]
     with progress.task("Mining"):
         if client := dask_client():
-            _on_cluster(
-                client,
-                partial(_explore_a_while, index, goal, limits, PAUSES_A_TASK),
-                roots,
-                collector,
-            )
+            task = partial(_explore_a_while, index, goal, limits, PAUSES_A_TASK)
+            _on_cluster(client, task, roots, collector)
         else:
-            _Threads(partial(Explorer, index, goal, limits, collector), roots).run(
-                thread_count(n_jobs)
-            )
+            threads = _Threads(partial(Explorer, index, goal, limits, collector), roots)
+            threads.run(thread_count(n_jobs))
     return collector.blocks()
 
 
@@ -73,7 +74,8 @@ class _Threads:
     def _next_branch(self) -> Branch | None:
         with self._changed:
             self._idle += 1
-            self._changed.wait_for(lambda: self._branches or self._stopped or not self._busy)
+            while self._busy and not (self._branches or self._stopped):
+                self._changed.wait(WAIT_SECONDS)
             self._idle -= 1
             if self._stopped or not self._branches:
                 return None

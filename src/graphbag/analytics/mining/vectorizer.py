@@ -9,8 +9,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from graphbag.analytics.mining.matching import Matcher
 from graphbag.analytics.mining.miner import mine
+from graphbag.core.domain import Domain
 from graphbag.core.errors import InputError
-from graphbag.core.graphs import Domain
 from graphbag.core.inputs import as_graphs
 
 

@@ -1,7 +1,5 @@
 """`report`: each kind of run fills in the parts that fit it."""
 
-import json
-import shlex
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,6 +10,7 @@ from graphbag.loaders.results import output_path, replacing
 from graphbag.queries import catalog, results
 from graphbag.views.pages import Report, report_page
 from graphbag.workflows.report import bags, graphs
+from graphbag.workflows.report.repeating import command_of
 from graphbag.workflows.scoring import Scoring
 from graphbag.workflows.store import Store
 
@@ -33,7 +32,7 @@ def report(store: Store, name: str, output: Path | str) -> dict[str, Any]:
         **origin.details["summary"].get("settings", {}),
     }
     settings.pop("n_jobs", None)
-    commands = [_command(entry) for entry in ((run,) if origin.key == run.key else (origin, run))]
+    commands = [command_of(entry) for entry in ((run,) if origin.key == run.key else (origin, run))]
     page = Report(name, settings, commands, dataset.details["scheme"] == "atoms")
     if run.kind == "mine":
         _add_patterns(page, store, run, dataset)
@@ -41,9 +40,10 @@ def report(store: Store, name: str, output: Path | str) -> dict[str, Any]:
         graphs.add_embedding(page, store, run)
     else:
         scoring = Scoring(store, origin.name, dataset.name, as_seen_by=run)
-        bags.add_bags(page, scoring) if scoring.scores_bags else graphs.add_classes(
-            page, store, scoring, run
-        )
+        if scoring.scores_bags:
+            bags.add_bags(page, scoring)
+        else:
+            graphs.add_classes(page, store, scoring, run)
     with replacing(path) as partial:
         partial.write_text(report_page(page), encoding="utf-8")
     return {"run": name, "output": str(path), "bytes": path.stat().st_size}
@@ -51,10 +51,17 @@ def report(store: Store, name: str, output: Path | str) -> dict[str, Any]:
 
 def _add_patterns(page: Report, store: Store, run: catalog.Entry, dataset: catalog.Entry) -> None:
     summary = run.details["summary"]
-    found = zip(
-        results.subgraphs(store.database, run.key), results.rows(store.database, run), strict=True
-    )
+    subgraphs = results.subgraphs(store.database, run.key)
+    found = zip(subgraphs, results.rows(store.database, run), strict=True)
     page.findings = [Finding(subgraph, row["score"], row["support"]) for subgraph, row in found]
+    order = "how many graphs contain them"
+    if run.details["method"] == "puscore":
+        order = "how well they tell positive bags from the rest"
+    page.story = [
+        f"Mining found {summary['patterns']:,} subgraphs that at least {summary['min_count']:,} "
+        f"of the {dataset.details['graphs']:,} graphs in {dataset.name} contain. "
+        f"They are ranked by {order}."
+    ]
     order = (
         "how well they tell positive bags from the rest"
         if run.details["method"] == "puscore"
@@ -66,42 +73,3 @@ def _add_patterns(page: Report, store: Store, run: catalog.Entry, dataset: catal
         f"{dataset.details['graphs']:,} graphs in {dataset.name} contain. "
         f"They are ranked by {order}."
     ]
-
-
-def _command(run: catalog.Entry) -> str:
-    details = run.details
-    if "model" in details:
-        used = (
-            [details["model"], details["dataset"]]
-            if run.kind == "predict"
-            else [details["dataset"], "--like", details["model"]]
-        )
-        return shlex.join(["graphbag", run.kind, *used])
-    words = ["graphbag", run.kind, details["dataset"], "--name", run.name]
-    parameters = {
-        k: x
-        for k, x in details["parameters"].items()
-        if k not in ("n_jobs", "random_state", "method")
-    }
-    if run.kind == "mine":
-        for key, value in parameters.items():
-            words += (
-                [f"--{key.replace('_', '-')}", *[str(value)] * (value is not True)] if value else []
-            )
-        return shlex.join(words)
-    words += [
-        "--seed",
-        str(details["seed"]),
-        *["--method", details["method"]] * (run.kind == "train"),
-    ]
-    return shlex.join(
-        [
-            *words,
-            *(
-                word
-                for key, x in parameters.items()
-                if x is not None
-                for word in ("--set", f"{key}={x if isinstance(x, str) else json.dumps(x)}")
-            ),
-        ]
-    )

@@ -39,12 +39,10 @@ def _add_examples(page: Report, scoring: Scoring, data: Dataset, witnesses: np.n
     matches = scoring.model.locate(data.graphs[witnesses])
     findings, firsts = np.unique(matches.patterns, return_index=True)
     graphs = witnesses[matches.graphs[firsts]]
-    for finding, match, graph, source in zip(
-        findings.tolist(), firsts, graphs, scoring.stored.sources(graphs), strict=True
-    ):
-        page.examples[finding] = Drawing(
-            data.graphs[graph], source, pattern=matches.vertices_of(match).tolist()
-        )
+    sources = scoring.stored.sources(graphs)
+    for finding, match, graph, source in zip(findings, firsts, graphs, sources, strict=True):
+        pattern = matches.vertices_of(match).tolist()
+        page.examples[int(finding)] = Drawing(data.graphs[graph], source, pattern=pattern)
 
 
 def _story(scoring: Scoring, data: Dataset, assessment: Assessment) -> list[str]:
@@ -82,9 +80,10 @@ def _add_quality(page: Report, scoring: Scoring, data: Dataset, assessment: Asse
         verdicts = {scoring.run.name: (assessment.scores[unseen], assessment.positive[unseen])}
         train, test = data.bags[seen], data.bags[unseen]
         for baseline in evaluation.BASELINES:
-            verdicts[f"{baseline} (baseline)"] = evaluation.baseline(
+            scores, called, _ = evaluation.baseline(
                 baseline, train, data.labels[seen] == POSITIVE, test
-            )[:2]
+            )
+            verdicts[f"{baseline} (baseline)"] = scores, called
         page.quality = [
             {"method": x, **evaluation.measure(data, trial, *verdict)}
             for x, verdict in verdicts.items()
@@ -114,15 +113,11 @@ def _add_ranking(
     explained = LISTED if hasattr(scoring.model, "coef_") else WITH_REASONS
     table = scoring.contributions(order[:explained], data.graphs[witnesses[:explained]]).round(3)
     largest = np.argsort(-np.abs(table), axis=1)[:, :REASONS]
-    for row, findings, values in zip(
-        page.rows, largest.tolist(), np.take_along_axis(table, largest, 1).tolist(), strict=False
-    ):
+    amounts = np.take_along_axis(table, largest, axis=1)
+    for row, findings, values in zip(page.rows, largest.tolist(), amounts.tolist(), strict=False):
         row += [item for pair in zip(findings, values, strict=True) if pair[1] for item in pair]
-
-    # Known positives need pictures least.
-    rows = np.argsort(data.labels[order] == POSITIVE, kind="stable")[
-        : PICTURES[data.graphs.scheme.kind]
-    ]
+    known_positives_last = np.argsort(data.labels[order] == POSITIVE, kind="stable")
+    rows = known_positives_last[: PICTURES[data.graphs.scheme.kind]]
     for row, source in zip(rows.tolist(), scoring.stored.sources(witnesses[rows]), strict=True):
         bag = int(order[row])
         page.explanations[row] = replace(scoring.explain(bag, data.bags[bag], 6), source=source)

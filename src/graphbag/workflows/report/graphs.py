@@ -22,9 +22,8 @@ def add_embedding(page: Report, store: Store, run: catalog.Entry) -> None:
     summary = run.details["summary"]
     page.story = [
         f"Each of the {summary['graphs']:,} graphs in {run.details['dataset']} became "
-        f"{summary['dimensions']} numbers, "
-        f"from its edit distances to {summary['prototypes']} prototypes. "
-        f"Graphs that lie close together are alike."
+        f"{summary['dimensions']} numbers, from its edit distances to {summary['prototypes']} "
+        "prototypes. Graphs that lie close together are alike."
     ]
     _add_plot(page, store.model(run.name), data)
 
@@ -45,8 +44,8 @@ def add_classes(page: Report, store: Store, scoring: Scoring, run: catalog.Entry
         labels = model.classes_[by_class.argmax(axis=1)]
     page.story = [
         f"The model {scoring.run.name} tells {len(model.classes_)} classes apart by the method "
-        f"{model.method_}, "
-        f"which was right on {model.validation_accuracy_:.1%} of the graphs that it was chosen on."
+        f"{model.method_}, which was right on {model.validation_accuracy_:.1%} of the graphs "
+        "that it was chosen on."
     ]
     page.quality_note = "The model has seen all the classified graphs. Try `graphbag evaluate`."
     if (tested := unseen[graphs]).any():
@@ -69,11 +68,8 @@ def add_classes(page: Report, store: Store, scoring: Scoring, run: catalog.Entry
         page.drawings[row] = Drawing(data.graphs[graphs[row]], source)
     if not obstacle(data.graphs) and not obstacle(model.references_):
         some = model.references_[:: 1 + len(model.references_) // 200]
-        _add_plot(
-            page,
-            PrototypeEmbedding(20, costs=model.costs_, distance="bipartite", n_jobs=-1).fit(some),
-            data,
-        )
+        embedding = PrototypeEmbedding(20, costs=model.costs_, distance="bipartite", n_jobs=-1)
+        _add_plot(page, embedding.fit(some), data)
 
 
 def _add_quality(
@@ -82,9 +78,8 @@ def _add_quality(
     known, sizes = data.classes[graphs], data.graphs.vertices.counts
     seen = np.flatnonzero(data.classified & (data.splits != TEST)) if is_own else graphs
     trivial = baselines(sizes[seen], data.classes[seen], sizes[graphs])
-    guesses = {page.title: labels} | {
-        f"{name} (baseline)": guess for name, guess in trivial.items()
-    }
+    guesses = {page.title: labels}
+    guesses |= {f"{name} (baseline)": guess for name, guess in trivial.items()}
     page.quality = [
         {"method": name, "accuracy": (guess == known).mean()} for name, guess in guesses.items()
     ]
@@ -97,9 +92,7 @@ def _add_plot(page: Report, embedding: PrototypeEmbedding, data: Dataset) -> Non
     from graphbag.views import charts
 
     some = np.random.default_rng(0).permutation(len(data.graphs))[:PLOTTED]
-    vectors, prototypes = (
-        embedding.transform(x) for x in (data.graphs[some], embedding.prototypes_)
-    )
-    page.charts["The embedding"] = charts.embedding(
-        vectors, data.classes[some].tolist(), prototypes
-    )
+    vectors = embedding.transform(data.graphs[some])
+    prototypes = embedding.transform(embedding.prototypes_)
+    classes = data.classes[some].tolist()
+    page.charts["The embedding"] = charts.embedding(vectors, classes, prototypes)
