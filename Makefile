@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint kills reference benchmark lock clean
+.PHONY: demo test lint kills installs reference benchmark lock clean
 
 demo: $(INSTALLED)
 	$(BIN)/graphbag demo
@@ -18,6 +18,9 @@ lint: $(INSTALLED)
 
 kills: $(INSTALLED)
 	GRAPHBAG_KILLS=200 $(BIN)/pytest tests/test_kills.py
+
+installs: $(INSTALLED)
+	GRAPHBAG_INSTALL_PYTHON=$(PYTHON) $(BIN)/pytest tests/test_installs.py
 
 reference: $(INSTALLED)
 	$(BIN)/python docs/reference.py > docs/commands.md

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -15,14 +16,21 @@ from samples import NITRO_OPTIONS, nitro_table
 OTHER_SERVER = os.environ.get("GRAPHBAG_TEST_NEO4J_URI")
 
 
+def needs_server(item):
+    return not {"store", "command", "process", "victim"}.isdisjoint(item.fixturenames)
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         if OTHER_SERVER and item.get_closest_marker("private_server"):
             item.add_marker(pytest.mark.skip(reason="GRAPHBAG_TEST_NEO4J_URI names another server"))
+    # The files that need no server go first, and compile the kernels while it is installed.
+    later = {item.path for item in items if needs_server(item)}
+    items.sort(key=lambda item: item.path in later)
 
 
 @pytest.fixture(scope="session", autouse=True)
-def home(tmp_path_factory):
+def home(tmp_path_factory, request):
     """Keep every test away from the user's own home and server."""
     folder = tmp_path_factory.mktemp("homes") / "Zoë's home folder"
     with pytest.MonkeyPatch.context() as patch:
@@ -32,7 +40,10 @@ def home(tmp_path_factory):
         if OTHER_SERVER:
             for name in ("URI", "USERNAME", "PASSWORD", "DATABASE"):
                 patch.setenv(f"NEO4J_{name}", os.environ.get(f"GRAPHBAG_TEST_NEO4J_{name}", ""))
-        yield folder
+        with ThreadPoolExecutor(1) as background:
+            if not OTHER_SERVER and any(map(needs_server, request.session.items)):
+                background.submit(PrivateServer(folder).start)
+            yield folder
         PrivateServer(folder).stop()
 
 

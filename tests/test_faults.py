@@ -30,7 +30,8 @@ def closed_port():
 
 
 @pytest.fixture
-def one_jar(monkeypatch, tmp_path):
+def one_jar(monkeypatch, tmp_path, store):
+    """Waiting for the store keeps this list from the server that is being installed."""
     monkeypatch.setenv("GRAPHBAG_CACHE", str(tmp_path))
     monkeypatch.setattr(
         jars, "listed_jars", lambda: [jars.Jar("a.b:c:1", hashlib.sha256(JAR).hexdigest())]

@@ -38,7 +38,7 @@ def test_its_files_are_the_owners_alone(running):
     ]
 
 
-def test_the_password_is_in_one_file_and_nowhere_else(running, command):
+def test_the_password_is_in_one_file_and_nowhere_else(running, command, pools, tmp_path):
     server, process = PrivateServer(), psutil.Process(running.pid)
     files = [
         path for path in server.folder.rglob("*") if path.is_file() and "data" not in path.parts
@@ -46,7 +46,10 @@ def test_the_password_is_in_one_file_and_nowhere_else(running, command):
     assert [path for path in files if running.password.encode() in path.read_bytes()] == [
         server.password_file
     ]
-    shown = [process.cmdline(), process.environ(), running, command.text("db", "status")]
+    command.text("mine", pools, "--min-support", "90%", "--name", f"{pools}-m")
+    command.text("report", f"{pools}-m", "--output", report := tmp_path / "report.html")
+    shown = [process.cmdline(), process.environ(), running, report.read_text()]
+    shown += [command.run(*words) for words in (["db", "status"], ["browse"], ["query", "RETURN"])]
     assert running.password not in repr(shown)
 
 
