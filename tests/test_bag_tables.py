@@ -83,6 +83,16 @@ def test_refusals(write, text, options, cause):
         graphbag.read(write("a.csv", text), **options)
 
 
+def test_a_missing_header_is_named_as_the_cause(write):
+    rows, advice = write("a.csv", "CC,a\nCO,b\n"), "reads 'CC', 'a'; .* add a row of column names"
+    with pytest.raises(graphbag.InputError, match=advice):
+        graphbag.read(rows)
+    with pytest.raises(graphbag.InputError, match=advice):
+        graphbag.read(rows, smiles_column="structure")
+    with pytest.raises(graphbag.InputError, match=advice):
+        graphbag.read(write("a.smi", "CC a\nCO b\n"), bags=rows)
+
+
 def test_a_molecule_in_two_pools_is_one_graph(write):
     data = graphbag.read(write("a.csv", TABLE + "NA,OC,b,\n"), **NITRO_OPTIONS)
     assert (len(data.graphs), contents(data)["bags"]) == (4, [[0, 1], [2], [3, 1]])

@@ -107,9 +107,7 @@ def _side_rows(records: Records, merged: Merged, reading: Reading) -> Rows:
     names = [name for name in (options.id_column, *columns.ID) if table.name_of(name) != bag_column]
     graph_names = table.find(*names)
     if graph_names is None and bag_column is None:
-        raise InputError(
-            f"{table.name} needs a column 'bag' or 'graph'. It has {some(table.header)}."
-        )
+        raise InputError(f"{table.name} needs a column 'bag' or 'graph'. {table.header_advice()}")
     graphs = None
     if graph_names is not None:
         number = {name: graph for graph, name in enumerate(merged.ids)}

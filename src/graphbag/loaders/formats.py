@@ -173,8 +173,8 @@ def _read_tables(files: list[File], reading: Reading) -> Records:
     if texts is None:
         raise InputError(
             f"{file.name} is in no known format. As a table it would need a column of SMILES, "
-            f"of text, or of edges' source and target, but it has {some(table.header)}. "
-            "Use --smiles-column, --text-column or --format."
+            f"of text, or of edges' source and target. {table.header_advice()} "
+            "Otherwise use --smiles-column, --text-column or --format."
         )
     from graphbag.loaders.texts import read_texts
 

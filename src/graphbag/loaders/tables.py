@@ -64,10 +64,15 @@ class Table:
 
     def require(self, *names: str) -> Sequence[str]:
         if (column := self.find(*names)) is None:
-            raise InputError(
-                f"{self.name} has no column {names[0]!r}. It has {some(self.header, 15)}."
-            )
+            raise InputError(f"{self.name} has no column {names[0]!r}. {self.header_advice()}")
         return column
+
+    def header_advice(self) -> str:
+        """For when a column is not found, which is also how a missing header shows."""
+        return (
+            f"Its header reads {some(self.header, 15)}; "
+            "if those are data, add a row of column names above them."
+        )
 
     def chosen(self, name: str | None, usual: Sequence[str]) -> Sequence[str] | None:
         """Return the column that the user named, or else one with a usual name, if any."""
