@@ -204,9 +204,22 @@ def test_the_bounds_hold_for_every_subset(seed):
     assert best - 1e-12 <= tight
 
 
-def test_top_by_support():
-    graphs = as_graphs(random_graphs(3, count=20))
-    assert list(graphbag.mine(graphs, 2, top=5)) == list(graphbag.mine(graphs, 2).best(5))
+@pytest.mark.parametrize("y", [None, [True, True, False]])
+def test_a_top_search_skips_the_larger_patterns_that_only_tie(y):
+    grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(6, 6))
+    nx.set_node_attributes(grid, {vertex: f"v{vertex}" for vertex in grid}, "label")
+    found = graphbag.mine([grid, grid, nx.path_graph(2)], 2, top=10, y=y, max_patterns=100_000)
+    assert (found.edge_counts.tolist(), found.support.tolist()) == ([1] * 10, [2] * 10)
+
+
+@pytest.mark.parametrize("shape", [{}, {"closed": True}, {"maximal": True}, {"min_edges": 3}])
+@pytest.mark.parametrize("seed", range(5))
+def test_top_by_support(seed, shape):
+    graphs = as_graphs(random_graphs(seed, count=20))
+    every = graphbag.mine(graphs, 2, **shape)
+    ranked = every[np.lexsort((every.edge_counts, -every.support))]
+    for top in (1, 5, 40):
+        assert list(graphbag.mine(graphs, 2, top=top, n_jobs=2, **shape)) == list(ranked[:top])
 
 
 def test_reference_counts(data_folder):

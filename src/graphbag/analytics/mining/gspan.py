@@ -10,7 +10,14 @@ from graphbag.analytics.compiled import kernel, step, u32, u64
 from graphbag.analytics.mining import closure, legs, rows
 from graphbag.analytics.mining.arcs import ArcIndex
 from graphbag.analytics.mining.code import NONE, pop_edge, push_edge
-from graphbag.analytics.mining.scoring import ANY, CLOSED, Goal, offer, score_and_bound
+from graphbag.analytics.mining.scoring import (
+    ANY,
+    CLOSED,
+    EDGE_PENALTY,
+    Goal,
+    offer,
+    score_and_bound,
+)
 from graphbag.analytics.mining.workspace import (
     DONE,
     EMBEDDINGS,
@@ -111,8 +118,9 @@ def _visit(
         top += u64(graph != last)
         last = graph
     score, bound = score_and_bound(goal, work.graphs[state["graphs"] : top])
+    merit = score - EDGE_PENALTY * length
     if wanted:
-        offer(goal, score)
+        offer(goal, merit)
     threshold = goal.settings[0]["threshold"]
 
     pattern = work.patterns[state["patterns"]]
@@ -120,10 +128,10 @@ def _visit(
     pattern["anchor"] = leg["anchor"]
     pattern["type"] = leg["type"]
     pattern["closes"] = leg["closes"]
-    pattern["listed"] = leg["support"] if wanted and score >= threshold else 0
+    pattern["listed"] = leg["support"] if wanted and merit >= threshold else 0
     state["patterns"] += 1
     state["graphs"] += pattern["listed"]
-    return bound >= threshold
+    return bound - EDGE_PENALTY * (length + 1) >= threshold
 
 
 @step

@@ -11,6 +11,7 @@ from scipy import sparse
 from graphbag.analytics.compiled import routine
 from graphbag.analytics.mining.matching import Matcher
 from graphbag.analytics.mining.results import Block
+from graphbag.analytics.mining.scoring import EDGE_PENALTY
 from graphbag.analytics.mining.workspace import PATTERN
 from graphbag.core import display, ragged
 from graphbag.core.graphs import GraphSet
@@ -156,4 +157,5 @@ class Patterns:
 
     def best(self, count: int | None = None) -> "Patterns":
         """Return the highest scores first, and among equals the smallest patterns."""
-        return self[np.lexsort((self.edge_counts, -self.score))[:count]]
+        merits = self.score - EDGE_PENALTY * self.edge_counts
+        return self[np.argsort(-merits, kind="stable")[:count]]

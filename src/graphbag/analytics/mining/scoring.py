@@ -19,6 +19,9 @@ ANY, CLOSED, MAXIMAL = range(3)
 FACTORS = 8
 # A bound and a score that are equal on paper may differ by rounding.
 TOLERANCE = 1e-9
+# Patterns rank by merit: their score less this for each edge. So ties go to the smaller pattern,
+# and the search can skip the countless larger ones that only tie.
+EDGE_PENALTY = 4 * TOLERANCE
 
 GOAL = record(
     kind=np.int64,
@@ -26,7 +29,7 @@ GOAL = record(
     same=np.float64,  # 1 / |A|, for pairs of one class
     different=np.float64,  # 1 / |B|, for pairs of two
     positive_degree=np.float64,  # the row sum of M, which all positives share
-    threshold=np.float64,  # no pattern that scores less is among the top m; threads share it
+    threshold=np.float64,  # no pattern of less merit is among the top m; threads share it
     min_edges=np.int64,
     shape=np.int64,  # ANY, CLOSED or MAXIMAL
     is_bounded=np.bool_,  # by a number of edges, at which a pattern has no extension
@@ -38,7 +41,7 @@ class Goal(NamedTuple):
     positive: np.ndarray
     factors: np.ndarray  # Φ: a row for each graph, and a last row for any positive
     degrees: np.ndarray  # the row sums of M
-    best: np.ndarray  # the m highest scores that this thread has seen, lowest first
+    best: np.ndarray  # the m highest merits that this thread has seen, lowest first
     sums: np.ndarray  # room for a sum of rows of Φ
 
     def for_thread(self) -> "Goal":
@@ -134,14 +137,14 @@ def score_and_bound(goal: Goal, graphs: np.ndarray) -> tuple[float, float]:
 
 
 @step
-def offer(goal: Goal, score: float) -> None:
-    """Count a score among the best m, and raise the threshold (Algorithm 1, lines 8 to 12)."""
+def offer(goal: Goal, merit: float) -> None:
+    """Count a merit among the best m, and raise the threshold (Algorithm 1, lines 8 to 12)."""
     best, settings = goal.best, goal.settings[0]
-    if settings["kind"] == EVERYTHING or score <= best[0]:
+    if settings["kind"] == EVERYTHING or merit <= best[0]:
         return
     place = 0
-    while place + 1 < len(best) and best[place + 1] < score:
+    while place + 1 < len(best) and best[place + 1] < merit:
         best[place] = best[place + 1]
         place += 1
-    best[place] = score
+    best[place] = merit
     settings["threshold"] = max(settings["threshold"], best[0] - TOLERANCE)
