@@ -9,6 +9,7 @@ from common import scratch_store
 from domains import DOMAINS
 
 METHODS = ["default", "pumgl", "pugl", "pumil", "pnb", "ocsvm"]
+COLOURS = {name: f"C{n}" for n, name in enumerate([*METHODS, "all positive", "pumgl-unpruned"])}
 
 
 def sweeps(store, name, support, repeats):
@@ -42,12 +43,13 @@ def main():
             tables = sweeps(store, name, support, options.repeats)
             for number, axes, (table, x, y) in zip((4, 5, 7), column, tables, strict=True):
                 for method, rows in table.dropna(subset=x).groupby("method", sort=False):
-                    if method not in ("bag size", "graph size"):
+                    if method in COLOURS:
                         axes.errorbar(
                             rows[x],
                             rows[y],
                             rows[f"{y}_se"].astype(float),
                             marker="o",
+                            color=COLOURS[method],
                             label=method,
                         )
                 axes.set(title=f"Figure {number}: {name}", xlabel=x, ylabel=y)
