@@ -80,6 +80,15 @@ def test_a_worker_is_killed_in_the_middle(cluster):
         assert not victim.is_running()
 
 
+@pytest.fixture
+def heeding_ctrl_c():
+    """A shell starts background jobs with the signal ignored, and Python leaves it so."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+@pytest.mark.usefixtures("heeding_ctrl_c")
 @pytest.mark.parametrize("n_jobs", [1, 2])
 @pytest.mark.parametrize("job", ["mining", "matching", "distances"])
 def test_ctrl_c_stops_a_job_that_would_not_end(job, n_jobs):
@@ -92,7 +101,6 @@ def test_ctrl_c_stops_a_job_that_would_not_end(job, n_jobs):
             1,
             n_jobs=n_jobs,
             max_patterns=10**12,
-            max_memory=999,
             top=1,
             y=np.arange(9) < 4,
             pruning="none",
