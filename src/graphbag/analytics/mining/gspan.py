@@ -10,14 +10,7 @@ from graphbag.analytics.compiled import kernel, step, u32, u64
 from graphbag.analytics.mining import closure, legs, rows
 from graphbag.analytics.mining.arcs import ArcIndex
 from graphbag.analytics.mining.code import NONE, pop_edge, push_edge
-from graphbag.analytics.mining.scoring import (
-    ANY,
-    CLOSED,
-    EDGE_PENALTY,
-    Goal,
-    offer,
-    score_and_bound,
-)
+from graphbag.analytics.mining.scoring import ANY, CLOSED, Goal, merit_of, offer, score_and_bound
 from graphbag.analytics.mining.workspace import (
     DONE,
     EMBEDDINGS,
@@ -118,7 +111,7 @@ def _visit(
         top += u64(graph != last)
         last = graph
     score, bound = score_and_bound(goal, work.graphs[state["graphs"] : top])
-    merit = score - EDGE_PENALTY * length
+    merit = merit_of(score, length)
     if wanted:
         offer(goal, merit)
     threshold = goal.settings[0]["threshold"]
@@ -131,7 +124,7 @@ def _visit(
     pattern["listed"] = leg["support"] if wanted and merit >= threshold else 0
     state["patterns"] += 1
     state["graphs"] += pattern["listed"]
-    return bound - EDGE_PENALTY * (length + 1) >= threshold
+    return merit_of(bound, length + 1) >= threshold
 
 
 @step

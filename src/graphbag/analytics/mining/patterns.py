@@ -11,7 +11,7 @@ from scipy import sparse
 from graphbag.analytics.compiled import routine
 from graphbag.analytics.mining.matching import Matcher
 from graphbag.analytics.mining.results import Block
-from graphbag.analytics.mining.scoring import EDGE_PENALTY
+from graphbag.analytics.mining.scoring import merit_of
 from graphbag.analytics.mining.workspace import PATTERN
 from graphbag.core import display, ragged
 from graphbag.core.graphs import GraphSet
@@ -157,5 +157,5 @@ class Patterns:
 
     def best(self, count: int | None = None) -> "Patterns":
         """Return the highest scores first, and among equals the smallest patterns."""
-        merits = self.score - EDGE_PENALTY * self.edge_counts
+        merits = merit_of.py_func(self.score, self.edge_counts)
         return self[np.argsort(-merits, kind="stable")[:count]]

@@ -5,7 +5,7 @@ W_ij = exp(−(w_i − w_j)² / 2), a Gaussian kernel of one variable on [0, 1].
 W = ΦΦᵀ to rounding error, so nothing here is quadratic in the number of graphs.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,6 @@ ANY, CLOSED, MAXIMAL = range(3)
 FACTORS = 8
 # A bound and a score that are equal on paper may differ by rounding.
 TOLERANCE = 1e-9
-# Patterns rank by merit: their score less this for each edge. So ties go to the smaller pattern,
-# and the search can skip the countless larger ones that only tie.
 EDGE_PENALTY = 4 * TOLERANCE
 
 GOAL = record(
@@ -134,6 +132,12 @@ def score_and_bound(goal: Goal, graphs: np.ndarray) -> tuple[float, float]:
             loss = 2 * different * positives * _dot(goal.factors[graph], a_positive)
             with_all += max(0.0, gain - loss)
     return score, max(without, with_all)
+
+
+@step
+def merit_of(score: Any, edges: Any) -> Any:
+    """What patterns rank by. Ties go to the smaller, so a search can skip what could only tie."""
+    return score - EDGE_PENALTY * edges
 
 
 @step
